@@ -1,0 +1,190 @@
+#include "base/wait.h"
+
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/diag.h"
+
+enum {
+    SPIN_STEPS = 1000,   /* some tens of microseconds */
+    YIELD_NS = 1000000,  /* long enough that the cost of a wake-up is lost in the wait */
+    CROWDED_YIELDS = 30, /* each lets every other runnable rank of the core have a turn */
+    POLLS_PER_YIELD = 64,
+};
+
+static struct bell unshared_bell;
+static struct wait_report unshared_report;
+struct bell *wait_bell = &unshared_bell;
+
+static struct wait_report *report = &unshared_report;
+static bool crowded;
+static bool (*callbacks[8])(void);
+static size_t callback_count;
+static void (*wait_observer)(enum wait_kind kind, bool begins);
+
+void wait_setup(struct bell *bell, struct wait_report *shared_report, bool is_crowded)
+{
+    wait_bell = bell;
+    report = shared_report;
+    crowded = is_crowded;
+    if (crowded)
+        store_relaxed(&bell->pending, 1);
+}
+
+void wait_add_progress(bool (*progress)(void))
+{
+    if (callback_count == COUNT_OF(callbacks))
+        diag_die("too many progress callbacks");
+    callbacks[callback_count++] = progress;
+}
+
+void wait_observe(void (*observer)(enum wait_kind kind, bool begins))
+{
+    wait_observer = observer;
+}
+
+bool wait_progress(void)
+{
+    static bool running;
+    if (running)
+        return false;
+    running = true;
+    bool worked = false;
+    for (size_t i = 0; i < callback_count; i++)
+        worked |= callbacks[i]();
+    running = false;
+    if (worked)
+        wait_wake_threads();
+    return worked;
+}
+
+static void yield(void)
+{
+    call_unlock();
+    sched_yield();
+    call_lock();
+}
+
+void wait_poll(void)
+{
+    static unsigned idle_polls;
+
+    /* On a crowded machine `pending` stays set, which sends every poll here. */
+    if (!crowded && wait_poll_due())
+        exchange(&wait_bell->pending, 0);
+    if (wait_progress())
+        store_relaxed(&wait_bell->pending, 1);
+    else if ((crowded || call_mode & CALL_THREADED) && ++idle_polls % POLLS_PER_YIELD == 0)
+        yield();
+}
+
+void wait_begin(struct waiter *waiter, enum wait_kind kind)
+{
+    *waiter = (struct waiter){.kind = kind};
+    if (UNLIKELY(wait_observer))
+        wait_observer(kind, true);
+}
+
+static void disarm(struct waiter *waiter)
+{
+    if (waiter->armed)
+        fetch_sub(&wait_bell->sleepers, 1);
+    waiter->armed = false;
+}
+
+void wait_end(struct waiter *waiter)
+{
+    disarm(waiter);
+    if (UNLIKELY(wait_observer))
+        wait_observer(waiter->kind, false);
+}
+
+void wait_describe(const char *format, ...)
+{
+    fetch_add(&report->changes, 1);
+    int length = sprintf(report->text, "%.60s: ", call_current ? call_current->name : "");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(report->text + length, sizeof report->text - (size_t)length, format, arguments);
+    va_end(arguments);
+    fetch_add(&report->changes, 1);
+}
+
+/* Threads that fell asleep before the last ring are about to wake, so they are not counted. */
+static void report_sleep(uint32_t rings, bool begins)
+{
+    fetch_add(&report->changes, 1);
+    if (begins && report->rings_seen != rings) {
+        store_relaxed(&report->rings_seen, rings);
+        store_relaxed(&report->asleep, 0);
+    }
+    if (report->rings_seen == rings)
+        store_relaxed(&report->asleep, begins ? report->asleep + 1 : report->asleep - 1);
+    fetch_add(&report->changes, 1);
+}
+
+static void sleep_on_bell(uint32_t rings, uint64_t deadline)
+{
+    uint64_t now = deadline ? clock_ns() : 0;
+    if (now > deadline)
+        return;
+    if (!deadline)
+        report_sleep(rings, true);
+    call_unlock();
+    futex_wait(&wait_bell->rings, rings, deadline ? deadline - now + 1 : 0);
+    call_lock();
+    if (!deadline)
+        report_sleep(rings, false);
+}
+
+/* Lets a moment pass. Returns false once the wait has been idle long enough to sleep. */
+static bool linger(struct waiter *waiter)
+{
+    unsigned step = waiter->steps++;
+    if (crowded) {
+        yield();
+        return step < CROWDED_YIELDS;
+    }
+    if (step < SPIN_STEPS) {
+        call_unlock();
+        cpu_relax();
+        call_lock();
+        return true;
+    }
+    if (step == SPIN_STEPS)
+        waiter->idle_since = clock_ns();
+    yield();
+    return clock_ns() - waiter->idle_since < YIELD_NS;
+}
+
+void wait_step(struct waiter *waiter, uint64_t deadline)
+{
+    if (waiter->armed) {
+        sleep_on_bell(waiter->rings, deadline);
+        waiter->rings = load_ordered(&wait_bell->rings);
+    } else if (waiter->steps == 0) {
+        waiter->steps = 1; /* the awaited work may already be at hand */
+    } else if (!linger(waiter)) {
+        fetch_add(&wait_bell->sleepers, 1);
+        fence_full();
+        waiter->armed = true;
+        waiter->rings = load_ordered(&wait_bell->rings);
+    }
+    if (wait_progress()) {
+        disarm(waiter);
+        waiter->steps = 0;
+    }
+}
+
+void wait_briefly(unsigned *tries)
+{
+    unsigned step = (*tries)++;
+    if (step < (crowded ? 50 : SPIN_STEPS))
+        cpu_relax();
+    else if (step < 2 * SPIN_STEPS)
+        sched_yield();
+    else /* the holder is stopped or slow */
+        nanosleep(&(struct timespec){.tv_nsec = YIELD_NS}, NULL);
+}

@@ -1,0 +1,105 @@
+/*
+ * The one way to wait: spin briefly, yield, then sleep on the rank's bell, making progress
+ * throughout and publishing what the rank waits for. Whoever makes a condition true must wake the
+ * waiting rank's bell (base/bell.h); a thread of the same rank uses wait_wake_threads.
+ */
+#ifndef ORIEL_BASE_WAIT_H
+#define ORIEL_BASE_WAIT_H
+
+#include "base/bell.h"
+#include "base/call.h"
+
+enum wait_kind {
+    WAIT_MESSAGE,
+    WAIT_COLLECTIVE,
+    WAIT_FENCE,
+    WAIT_PSCW,
+    WAIT_LOCK,
+    WAIT_OTHER,
+    WAIT_KINDS
+};
+
+/*
+ * What a rank's sleeping threads wait for, in shared memory for the launcher to read.
+ *
+ * `asleep` counts the threads that are in a sleep with no time limit, which they began when the
+ * bell's `rings` equalled `rings_seen`. While the two stay equal, only a ring can wake them.
+ * `changes` is odd while the record is being rewritten.
+ */
+struct wait_report {
+    OWN_LINE uint32_t changes;
+    uint32_t asleep;
+    uint32_t rings_seen;
+    char text[500]; /* "MPI_Recv: a message from rank 1 ...", of the last thread to fall asleep */
+};
+
+/* `crowded`: ranks outnumber usable cores, so that spinning only delays the awaited rank. */
+void wait_setup(struct bell *bell, struct wait_report *report, bool crowded);
+
+/*
+ * Progress callbacks run in every wait and poll, under the library lock, and never nest. One
+ * returns whether it did anything. It must not wait. If it leaves work that no ring will announce,
+ * it returns true, so that it runs again.
+ */
+void wait_add_progress(bool (*progress)(void));
+bool wait_progress(void);
+
+/*
+ * Waits until `condition`, which is not evaluated again once true, so it may take a lock. The
+ * printf arguments name what is awaited and are evaluated only before a sleep.
+ */
+#define WAIT_UNTIL(condition, kind, ...) WAIT_UNTIL_TIME(condition, 0, kind, __VA_ARGS__)
+
+/* For a condition that also comes true by itself when clock_ns reaches `deadline`. */
+#define WAIT_UNTIL_TIME(condition, deadline, kind, ...) \
+    do {                                                \
+        if (condition)                                  \
+            break;                                      \
+        struct waiter waiter_;                          \
+        wait_begin(&waiter_, kind);                     \
+        do {                                            \
+            if (waiter_.armed)                          \
+                wait_describe(__VA_ARGS__);             \
+            wait_step(&waiter_, deadline);              \
+        } while (!(condition));                         \
+        wait_end(&waiter_);                             \
+    } while (0)
+
+struct waiter {
+    enum wait_kind kind;
+    bool armed; /* counted among the bell's sleepers: the next step sleeps */
+    uint32_t rings;
+    unsigned steps;
+    uint64_t idle_since;
+};
+
+void wait_begin(struct waiter *waiter, enum wait_kind kind);
+PRINTF(1, 2) void wait_describe(const char *format, ...);
+void wait_step(struct waiter *waiter, uint64_t deadline);
+void wait_end(struct waiter *waiter);
+
+INTERNAL struct bell *wait_bell;
+
+/* Whether a call that programs poll with should take the time for wait_poll. One load. */
+static inline bool wait_poll_due(void)
+{
+    return load_relaxed(&wait_bell->pending);
+}
+
+/* Makes progress once, for test, probe, flush and sync. On a crowded machine it also yields. */
+void wait_poll(void);
+
+/* After a change that another thread of this rank may be waiting for. */
+static inline void wait_wake_threads(void)
+{
+    if (call_mode & CALL_THREADED)
+        bell_wake(wait_bell);
+}
+
+/* Backs off while another rank holds something for a moment. `tries` starts at 0. No progress. */
+void wait_briefly(unsigned *tries);
+
+/* Told when a wait begins and ends. */
+void wait_observe(void (*observer)(enum wait_kind kind, bool begins));
+
+#endif

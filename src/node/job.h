@@ -1,0 +1,74 @@
+/* The job table at the start of the segment: what the launcher and the ranks know of each other. */
+#ifndef ORIEL_NODE_JOB_H
+#define ORIEL_NODE_JOB_H
+
+#include "base/wait.h"
+#include "node/guard.h"
+#include "node/remote.h"
+
+#define JOB_MAX_RANKS 4096
+#define JOB_MAILBOX_BYTES (512 * KIB)
+
+enum job_state { JOB_STARTING, JOB_RUNNING, JOB_FINALIZED, JOB_ABORTED };
+
+/* All zero when the job starts. */
+struct job_rank {
+    struct bell bell;
+    struct wait_report report;
+    struct guard guard;
+    struct remote_door door;
+    OWN_LINE uint32_t state;  /* enum job_state */
+    uint32_t pid;             /* set on joining, before `state` */
+    uint32_t threaded;        /* any of its threads may call the library at any time */
+    uint32_t service_threads; /* threads of the library's own */
+};
+
+struct job_table {
+    uint64_t build; /* launcher and library must agree; stays first */
+    uint32_t size;
+    uint32_t crowded;       /* ranks outnumber usable cores */
+    uint32_t remote_denied; /* some rank was denied a cross-process copy */
+    OWN_LINE uint64_t last_id;
+    struct job_rank ranks[];
+};
+
+struct job {
+    int rank;
+    int size;
+    int app; /* which of the launcher's programs this rank runs */
+    struct job_table *table;
+    char *mailboxes;
+};
+
+INTERNAL struct job job;
+
+/*
+ * Joins the launcher's job, or makes a job of one rank, and sets up diagnostics, settings, waiting
+ * and the guard. It waits for no other rank. On failure it says why and exits.
+ */
+void job_join(bool threaded);
+
+/* Marks this rank as finalized. The table stays mapped. */
+void job_leave(void);
+
+/* Flushes stdio and ends the whole job with `status`. `explained`: the cause has been printed. */
+_Noreturn void job_abort(int status, bool explained);
+
+static inline struct job_rank *job_rank(int rank)
+{
+    return &job.table->ranks[rank];
+}
+
+/* The rank's JOB_MAILBOX_BYTES for the message layer: page-aligned, zero at first, and sparse. */
+static inline void *job_mailbox(int rank)
+{
+    return job.mailboxes + (size_t)rank * JOB_MAILBOX_BYTES;
+}
+
+/* The first of `count` numbers, all above 15, that nobody else in the job will ever get. */
+static inline uint64_t job_new_ids(uint64_t count)
+{
+    return 16 + fetch_add(&job.table->last_id, count);
+}
+
+#endif

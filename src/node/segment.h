@@ -1,0 +1,47 @@
+/*
+ * The job's segment: one sparse, nameless file that every rank maps piecewise. Shared structures
+ * refer to it by offset; offset 0 is the job table and so means "none". Callers hold the library
+ * lock. A function that fails has described why (base/diag.h).
+ */
+#ifndef ORIEL_NODE_SEGMENT_H
+#define ORIEL_NODE_SEGMENT_H
+
+#include "base/compiler.h"
+
+/*
+ * Reserves `size` > 0 bytes with undefined contents, aligned to `alignment` (a power of two) and at
+ * least to a cache line. Returns 0 when the job may not use that much. Only the rank that
+ * allocated a range frees it, with the same size. Ranges above SEGMENT_POOLED bytes are whole
+ * pages, start out zero, and go back to the kernel when freed.
+ */
+#define SEGMENT_POOLED (128 * KIB)
+uint64_t segment_alloc(size_t size, size_t alignment);
+void segment_free(uint64_t offset, size_t size);
+
+/*
+ * Maps any range of `size` > 0 bytes, whoever allocated it, at an address that is congruent to
+ * `offset` modulo `alignment`. Small ranges share pooled mappings, and large ones ask for huge
+ * pages. Returns NULL when address space or mappings run out.
+ */
+void *segment_map(uint64_t offset, size_t size, size_t alignment);
+void segment_unmap(void *address, size_t size);
+
+/* The offset of [address, address + size) if it lies within one of those mappings, or else 0. */
+uint64_t segment_offset_of(const void *address, size_t size);
+
+/*
+ * Reserves page-aligned offsets that will never be reused and have at least 64 GiB unused on
+ * either side. They do not count against the job's memory. Returns 0 when none are left, as under
+ * a file-size limit.
+ */
+uint64_t segment_alloc_apart(size_t size);
+
+/* Gives the whole pages of a range back to the kernel; they read as zero afterwards. */
+void segment_punch(uint64_t offset, size_t size);
+
+/* Prefers this rank's NUMA node for the whole pages of a mapped range, if the rank has one. */
+void segment_bind_near(void *address, size_t size);
+
+int segment_fd(void);
+
+#endif
