@@ -1,0 +1,29 @@
+# test/run finds the tests by itself, so whole directories are distributed.
+EXTRA_DIST += test/run test/run-one test/programs.mk test/cli test/mpi test/unit
+
+check-local: all
+	$(srcdir)/test/run -B . $(TESTFLAGS)
+
+# The tests use an installation, ./stage, just as a user would. `install -C` keeps the dates of
+# unchanged headers, so that test programs are not rebuilt.
+.PHONY: staged
+staged: test-work/staged test-work/config
+
+test-work/staged: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(bin_SCRIPTS) $(HEADERS) $(DATA) $(MANS)
+	$(AM_V_GEN)$(MAKE) $(AM_MAKEFLAGS) -s install-exec-am install-data-am LIBTOOLFLAGS=--no-warnings \
+		DESTDIR='$(abs_builddir)/test-work/root' INSTALL='install -C' >/dev/null
+	$(AM_V_at)ln -sfn 'test-work/root$(prefix)' stage && touch $@
+
+test-work/config: Makefile
+	$(AM_V_at)$(MKDIR_P) test-work && printf 'export %s="%s"\n' \
+		BINDIR '$$BUILDDIR/test-work/root$(bindir)' \
+		LIBDIR '$$BUILDDIR/test-work/root$(libdir)' \
+		INCLUDEDIR '$$BUILDDIR/test-work/root$(includedir)' \
+		BUILD_CC '$(CC)' \
+		BUILD_CFLAGS '$(CFLAGS) $(WERROR)' \
+		UNIT_CFLAGS '$(CPPFLAGS) $(CHECK_CFLAGS) $(HWLOC_CFLAGS)' \
+		UNIT_LIBS '$(LDFLAGS) $(HWLOC_LIBS) $(LIBS)' \
+		CHECK_LIBS '$(CHECK_LIBS)' >$@
+
+clean-local:
+	rm -rf test-work stage

@@ -1,0 +1,21 @@
+# Builds one test program for test/run-one, which sets these variables and those in capitals:
+#   source   the C file          program  the executable
+#   kind     mpi or unit         flags    what the file's test-cflags directive asks for
+
+common = -std=c11 -D_GNU_SOURCE -pthread -Wall -Wextra -Wconversion $(BUILD_CFLAGS)
+
+ifeq ($(kind),unit)
+compiler = $(BUILD_CC) $(common) $(UNIT_CFLAGS) -I$(SRCDIR)/src -I$(SRCDIR)/include
+inputs = $(SRCDIR)/test/unit/main.c $(BUILDDIR)/.libs/libcore.a
+libraries = $(CHECK_LIBS) $(UNIT_LIBS)
+else
+compiler = $(BINDIR)/mpicc $(common) $(EXTRA_CFLAGS) -I$(SRCDIR)/test/mpi
+endif
+
+$(program): $(program).o $(inputs)
+	$(compiler) $^ $(flags) $(libraries) -lm -o $@
+
+$(program).o: $(source) $(BUILDDIR)/test-work/config
+	$(compiler) $(filter-out -l% -Wl%,$(flags)) -MMD -MP -c $< -o $@
+
+-include $(program).d
