@@ -1,0 +1,1 @@
+api_sources += src/api/entry.h

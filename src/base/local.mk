@@ -1,0 +1,11 @@
+core_sources += src/base/atomic.h
+core_sources += src/base/bell.c
+core_sources += src/base/bell.h
+core_sources += src/base/call.c
+core_sources += src/base/call.h
+core_sources += src/base/clock.h
+core_sources += src/base/compiler.h
+core_sources += src/base/diag.c
+core_sources += src/base/diag.h
+core_sources += src/base/wait.c
+core_sources += src/base/wait.h

@@ -1,0 +1,2 @@
+core_sources += src/object/handle.c
+core_sources += src/object/handle.h
