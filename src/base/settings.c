@@ -1,0 +1,137 @@
+#include "base/settings.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/diag.h"
+#include "base/text.h"
+
+#define PREFIX "ORIEL_"
+
+struct settings settings;
+
+const struct setting setting_table[] = {
+    {"ORIEL_ADOPT", SETTING_CHOICE, &settings.adopt, "auto|always|never", "auto",
+     "when a window over the program's own memory is moved into shared memory"},
+    {"ORIEL_CROSS_COPY", SETTING_SWITCH, &settings.cross_copy, "on|off", "on",
+     "reach other ranks' private memory with process_vm_readv and process_vm_writev"},
+    {"ORIEL_BIND", SETTING_CHOICE, &settings.bind, "auto|core|numa|none", "auto",
+     "which processors each rank may run on"},
+    {"ORIEL_DEADLOCK", SETTING_SWITCH, &settings.deadlock, "on|off", "on",
+     "report a deadlock and end the job"},
+    {"MPIEXEC_TIMEOUT", SETTING_NUMBER, &settings.timeout, "SECONDS", "0",
+     "report what each rank is doing and end the job after this long; 0 is never"},
+};
+
+const size_t setting_count = COUNT_OF(setting_table);
+
+/* What mpicc reads, and what mpiexec tells the ranks. */
+static const char *const other_variables[] = {
+    "ORIEL_CC", "ORIEL_CXX", "ORIEL_JOB", "ORIEL_RANK", "ORIEL_SIZE",
+};
+
+const struct setting *setting_find(const char *name)
+{
+    for (size_t i = 0; i < setting_count; i++)
+        if (strcmp(setting_table[i].name, name) == 0)
+            return &setting_table[i];
+    return NULL;
+}
+
+static bool store(const struct setting *setting, const char *text)
+{
+    int word = -1;
+    switch (setting->type) {
+    case SETTING_SWITCH:
+        word = text_find_word("off|on|0|1|no|yes|false|true", text);
+        if (word >= 0)
+            *(bool *)setting->value = word % 2;
+        break;
+    case SETTING_CHOICE:
+        word = text_find_word(setting->values, text);
+        if (word >= 0)
+            *(unsigned *)setting->value = (unsigned)word;
+        break;
+    case SETTING_NUMBER:
+        return text_to_number(text, setting->value);
+    case SETTING_TEXT:
+        *(const char **)setting->value = *text ? strdup(text) : NULL;
+        return true;
+    }
+    return word >= 0;
+}
+
+bool setting_parse(const struct setting *setting, const char *text)
+{
+    if (store(setting, text))
+        return true;
+    return FAIL(false, "\"%.100s\" is not %s%s", text,
+                setting->type == SETTING_NUMBER ? "a whole number" : "one of ",
+                setting->type == SETTING_NUMBER ? "" : setting->values);
+}
+
+void setting_format(const struct setting *setting, char *text, size_t size)
+{
+    const char *word = setting->values;
+    switch (setting->type) {
+    case SETTING_SWITCH:
+        snprintf(text, size, "%s", *(bool *)setting->value ? "on" : "off");
+        break;
+    case SETTING_CHOICE:
+        for (unsigned i = *(unsigned *)setting->value; i > 0; i--)
+            word += strcspn(word, "|") + 1;
+        snprintf(text, size, "%.*s", (int)strcspn(word, "|"), word);
+        break;
+    case SETTING_NUMBER:
+        snprintf(text, size, "%" PRIu64, *(uint64_t *)setting->value);
+        break;
+    case SETTING_TEXT:
+        word = *(const char **)setting->value;
+        snprintf(text, size, "%s", word ? word : "");
+        break;
+    }
+}
+
+static void load(void)
+{
+    for (size_t i = 0; i < setting_count; i++) {
+        const struct setting *setting = &setting_table[i];
+        const char *text = getenv(setting->name);
+        if (!setting_parse(setting, text && *text ? text : setting->initial))
+            diag_die("%s: %s", setting->name, diag_last()->what);
+    }
+}
+
+void settings_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+}
+
+static void warn_if_unknown(const char *name)
+{
+    struct text_guess guess = {.typed = name};
+    for (size_t i = 0; i < setting_count; i++)
+        text_offer(&guess, setting_table[i].name);
+    for (size_t i = 0; i < COUNT_OF(other_variables); i++)
+        text_offer(&guess, other_variables[i]);
+    if (!guess.best)
+        diag_print("warning: %s is not a setting; mpiexec --help lists them", name);
+    else if (strcmp(guess.best, name) != 0)
+        diag_print("warning: %s is not a setting; did you mean %s?", name, guess.best);
+}
+
+void settings_warn_of_unknown(void)
+{
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (strncmp(*entry, PREFIX, strlen(PREFIX)) != 0)
+            continue;
+        char name[100];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
+        warn_if_unknown(name);
+    }
+}
