@@ -1,0 +1,100 @@
+/*
+ * The communicator record, counted by reference: requests and windows hold theirs, so it outlives
+ * its handle. The collective constructors are in src/comm.
+ */
+#ifndef ORIEL_OBJECT_COMM_H
+#define ORIEL_OBJECT_COMM_H
+
+#include "object/group.h"
+
+/* Added to a communicator's `context`, these keep its kinds of traffic apart. */
+enum comm_context {
+    CONTEXT_USER,       /* point-to-point */
+    CONTEXT_COLLECTIVE, /* tagged by `sequence` */
+    CONTEXT_CONSTRUCT,  /* constructors that only some ranks call, with the user's tag */
+    CONTEXT_DUPLICATE,  /* MPI_Comm_idup */
+    COMM_CONTEXTS
+};
+
+#define COMM_TAG_UB INT32_MAX
+
+struct comm {
+    struct object object;
+    int rank; /* within `group` */
+    int size; /* of `group` */
+    struct group *group;
+    struct group *remote; /* NULL unless it is an intercommunicator */
+    struct comm *both;    /* of an intercommunicator: an intracommunicator over its two groups */
+    uint64_t context;     /* the first of COMM_CONTEXTS, never used again in the job */
+    unsigned sequence;    /* counts the collective operations begun */
+    size_t references;
+    struct info *info;         /* the hints in use, or NULL */
+    struct topology *topology; /* one allocation, or NULL */
+};
+
+INTERNAL struct comm comm_world;
+INTERNAL struct comm comm_self;
+
+/* Fills in the two predefined communicators, once the job is joined. */
+void comm_setup(void);
+
+/* Lets go of them, and of the communicators and groups that the user has left. */
+void comm_finish(void);
+
+/*
+ * Holds `group`, which has this process, and `remote`, which may be NULL. The caller holds the one
+ * reference. There is no handle until comm_handle.
+ */
+struct comm *comm_new(struct group *group, struct group *remote, uint64_t context);
+
+/* Passes the caller's reference to the user. comm_free_handle ends it. */
+MPI_Comm comm_handle(struct comm *comm);
+void comm_free_handle(struct comm *comm);
+
+static inline struct comm *comm_hold(struct comm *comm)
+{
+    comm->references++;
+    return comm;
+}
+
+void comm_destroy(struct comm *comm);
+
+static inline void comm_release(struct comm *comm)
+{
+    if (UNLIKELY(--comm->references == 0))
+        comm_destroy(comm);
+}
+
+/* Takes no reference. */
+static inline int comm_find(MPI_Comm handle, struct comm **comm)
+{
+    *comm = handle == MPI_COMM_WORLD  ? &comm_world
+            : handle == MPI_COMM_SELF ? &comm_self
+                                      : handle_object(HANDLE_COMM, handle);
+    return LIKELY(*comm) ? MPI_SUCCESS : object_missing(HANDLE_COMM, handle);
+}
+
+/* Also makes it the subject of the current call. */
+static inline int comm_subject(MPI_Comm handle, struct comm **comm)
+{
+    TRY(comm_find(handle, comm));
+    object_subject(&(*comm)->object);
+    return MPI_SUCCESS;
+}
+
+/* As comm_subject, but the other sort of communicator is MPI_ERR_COMM. */
+int comm_subject_intra(MPI_Comm handle, struct comm **comm);
+int comm_subject_inter(MPI_Comm handle, struct comm **comm);
+
+/* The group whose ranks messages name: the remote one of an intercommunicator. */
+static inline struct group *comm_peers(const struct comm *comm)
+{
+    return comm->remote ? comm->remote : comm->group;
+}
+
+static inline int comm_job_rank(const struct comm *comm, int rank)
+{
+    return comm_peers(comm)->ranks[rank];
+}
+
+#endif

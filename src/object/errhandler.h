@@ -1,0 +1,41 @@
+/* Error handlers of communicators and windows, and the raising of errors through them. */
+#ifndef ORIEL_OBJECT_ERRHANDLER_H
+#define ORIEL_OBJECT_ERRHANDLER_H
+
+#include "object/object.h"
+
+union errhandler_function {
+    MPI_Comm_errhandler_function *comm;
+    MPI_Win_errhandler_function *win;
+};
+
+/* `kind` is HANDLE_COMM or HANDLE_WIN. */
+MPI_Errhandler errhandler_create(enum handle_kind kind, union errhandler_function function);
+
+/* Takes back one of the user's references. */
+int errhandler_free(MPI_Errhandler handle);
+
+int errhandler_set(struct object *object, MPI_Errhandler handle);
+
+/* Adds a reference for the user. */
+MPI_Errhandler errhandler_get(const struct object *object);
+
+/* Gives a new object the handler of `parent`. */
+void errhandler_inherit(struct object *object, const struct object *parent);
+
+/* Returns the object to the default handler. */
+void errhandler_reset(struct object *object);
+
+/*
+ * Raises `code`, which the thread's diagnostic describes, in the current call. A fatal handler
+ * prints the message and ends the job.
+ *
+ * With no subject that has a handler, MPI 4 turns to MPI_COMM_SELF and MPI 3 to MPI_COMM_WORLD.
+ * Programs for either get what they expect: the first applies if the user has set its handler.
+ */
+void errhandler_raise(struct object *subject, int code);
+
+/* Writes the message of this thread's last error if that had this code, or returns false. */
+bool errhandler_recall(int code, char *text, size_t size);
+
+#endif

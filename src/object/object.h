@@ -1,0 +1,65 @@
+/* What communicators, datatypes and windows have in common. Each embeds it as its first member. */
+#ifndef ORIEL_OBJECT_OBJECT_H
+#define ORIEL_OBJECT_OBJECT_H
+
+#include <mpi.h>
+
+#include "base/call.h"
+#include "base/diag.h"
+#include "object/handle.h"
+
+/* A predefined object is initialised statically, with `kind`, `handle` and `name` alone. */
+struct object {
+    enum handle_kind kind;
+    unsigned number; /* counts the objects of its kind from 1; 0 if predefined */
+    void *handle;
+    const char *name;              /* NULL if it has none */
+    char *own_name;                /* the storage of a name that the user gave */
+    struct attribute *attributes;  /* newest first */
+    struct errhandler *errhandler; /* NULL until one is set, which means MPI_ERRORS_ARE_FATAL */
+};
+
+/* The handle stays the caller's to free. */
+void object_init(struct object *object, enum handle_kind kind, void *handle);
+
+/* Releases what the object holds. Attributes that remain are dropped without their callbacks. */
+void object_finish(struct object *object);
+
+/* Errors of the current call now go to this object's handler; a datatype has none of its own. */
+static inline void object_subject(struct object *object)
+{
+    call_current->subject = object;
+}
+
+/* `window "halo"`, `window 3` or `MPI_COMM_WORLD`. The last few results stay valid. */
+const char *object_label(const struct object *object);
+
+/* "communicator", "window" and so on. */
+const char *object_noun(enum handle_kind kind);
+
+/*
+ * Describes a handle that finds no object (null, freed, of another kind, or made up), and returns
+ * the error class for its kind.
+ */
+COLD int object_describe_missing(enum handle_kind kind, const void *handle);
+
+/* The same, in a form that shows compilers that it never yields MPI_SUCCESS. */
+static inline int object_missing(enum handle_kind kind, const void *handle)
+{
+    int code = object_describe_missing(kind, handle);
+    if (!code)
+        __builtin_unreachable();
+    return code;
+}
+
+/* Cuts the name to MPI_MAX_OBJECT_NAME - 1 characters and drops trailing spaces. */
+void object_set_name(struct object *object, const char *name);
+
+/*
+ * Run the user's attribute callbacks, so both objects' handles must be live. Call the first when
+ * the user frees an object, and free nothing if it fails. If the second fails, `to` has none.
+ */
+int object_delete_attributes(struct object *object);
+int object_copy_attributes(const struct object *from, struct object *to);
+
+#endif
