@@ -1,0 +1,31 @@
+/*
+ * Collectives for the library's own use. Every rank of the intracommunicator `comm` calls them in
+ * the same order, among the user's collectives. Observers are not told of them.
+ */
+#ifndef ORIEL_COLLECTIVE_COLLECTIVE_H
+#define ORIEL_COLLECTIVE_COLLECTIVE_H
+
+#include <mpi.h>
+
+#include "base/compiler.h"
+
+struct comm;
+
+/* Called once, by MPI_Init, after message_setup. */
+void collective_setup(void);
+
+int collective_barrier(struct comm *comm);
+int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root);
+
+/* Fills `all` with `each` bytes from every rank, in rank order. `mine` may be its own slot. */
+int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, size_t each);
+
+/*
+ * Starts a broadcast and gives the user's request for it. Once `data` has arrived and been passed
+ * on, and before the request completes, `done(context)` runs: within this call or a progress
+ * callback, so it must not wait. It does not run if this call fails.
+ */
+int collective_ibcast_bytes(struct comm *comm, void *data, size_t size, int root,
+                            void (*done)(void *context), void *context, MPI_Request *request);
+
+#endif

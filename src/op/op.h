@@ -1,0 +1,37 @@
+/* Reduction operations, predefined and user-defined, applied to buffers of any datatype. */
+#ifndef ORIEL_OP_OP_H
+#define ORIEL_OP_OP_H
+
+#include "op/kernel.h"
+
+struct datatype;
+
+struct op {
+    MPI_Op handle;
+    bool commutative;
+    size_t references;           /* 0 for a predefined operation, which is never freed */
+    MPI_User_function *function; /* a user-defined operation has one of these two */
+    MPI_User_function_c *function_c;
+};
+
+int op_find(MPI_Op handle, struct op **op);
+struct op *op_hold(struct op *op);
+void op_release(struct op *op);
+
+/* A user-defined operation with one of the two functions. The handle holds one reference. */
+MPI_Op op_new(MPI_User_function *function, MPI_User_function_c *function_c, bool commutative);
+
+/*
+ * Fails with MPI_ERR_OP unless a reduction may apply `op` to `type`. A predefined operation takes a
+ * derived datatype that is built of one predefined type, for which the operation is defined.
+ */
+int op_check(const struct op *op, const struct datatype *type);
+
+/* Fails with MPI_ERR_OP, and a list of what the type allows, if op_kernel_for finds no kernel. */
+int op_check_kernel(MPI_Op op, const struct datatype *basic);
+
+/* Sets inout[i] = in[i] op inout[i] for `count` items of a type that has passed op_check. */
+void op_apply(const struct op *op, const void *in, void *inout, size_t count,
+              const struct datatype *type);
+
+#endif
