@@ -1,4 +1,5 @@
 bin_SCRIPTS += mpicc mpicxx
+dist_man_MANS += src/tools/mpicc/mpicc.1 src/tools/mpicc/mpicxx.1
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = oriel.pc
