@@ -13,7 +13,7 @@ noinst_PROGRAMS =
 dist_man_MANS =
 dist_pkgdata_DATA =
 CLEANFILES =
-EXTRA_DIST = docs quickstart src/libmpi_abi.map
+EXTRA_DIST = README.md docs quickstart src/libmpi_abi.map
 
 include include/local.mk
 include src/base/local.mk

@@ -1,5 +1,5 @@
-# test/run finds the tests by itself, so whole directories are distributed.
-EXTRA_DIST += test/run test/run-one test/programs.mk test/cli test/mpi test/unit
+# test/run finds the tests by itself, so the whole directory is distributed.
+EXTRA_DIST += test
 
 check-local: all
 	$(srcdir)/test/run -B . $(TESTFLAGS)
