@@ -1,3 +1,1 @@
 api_sources += src/api/entry.h
-
-api_sources += src/api/unsupported.c
