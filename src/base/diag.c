@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static int own_rank = -1;
@@ -97,4 +98,9 @@ void *must_calloc(size_t count, size_t size)
 void *must_realloc(void *memory, size_t count, size_t size)
 {
     return or_die(reallocarray(memory, max_size(count, 1), size), count, size);
+}
+
+char *must_strdup(const char *text)
+{
+    return or_die(strdup(text), 1, strlen(text) + 1);
 }

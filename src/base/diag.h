@@ -22,7 +22,9 @@
 
 struct diag {
     char what[400];
-    char hint[240]; /* empty when there is none */
+    char hint[240];   /* empty when there is none */
+    const char *call; /* once the fault has been raised: by which call, and with which code */
+    int code;
 };
 
 /* Replaces this thread's description and clears its hint. */
@@ -45,5 +47,6 @@ void diag_set_rank(int rank);
  */
 __attribute__((returns_nonnull, malloc)) void *must_calloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *must_realloc(void *memory, size_t count, size_t size);
+__attribute__((returns_nonnull, malloc)) char *must_strdup(const char *text);
 
 #endif

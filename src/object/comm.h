@@ -11,8 +11,8 @@
 enum comm_context {
     CONTEXT_USER,       /* point-to-point */
     CONTEXT_COLLECTIVE, /* tagged by `sequence` */
-    CONTEXT_CONSTRUCT,  /* constructors that only some ranks call, with the user's tag */
-    CONTEXT_DUPLICATE,  /* MPI_Comm_idup */
+    CONTEXT_SUBGROUP,   /* MPI_Comm_create_group, with the user's tag */
+    CONTEXT_LEADERS,    /* MPI_Intercomm_create, with the user's tag */
     COMM_CONTEXTS
 };
 
@@ -37,9 +37,6 @@ INTERNAL struct comm comm_self;
 
 /* Fills in the two predefined communicators, once the job is joined. */
 void comm_setup(void);
-
-/* Lets go of them, and of the communicators and groups that the user has left. */
-void comm_finish(void);
 
 /*
  * Holds `group`, which has this process, and `remote`, which may be NULL. The caller holds the one

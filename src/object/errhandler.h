@@ -35,7 +35,4 @@ void errhandler_reset(struct object *object);
  */
 void errhandler_raise(struct object *subject, int code);
 
-/* Writes the message of this thread's last error if that had this code, or returns false. */
-bool errhandler_recall(int code, char *text, size_t size);
-
 #endif

@@ -12,8 +12,13 @@ const char *error_name(int code);
 
 int error_class_of(int code, int *error_class);
 
-/* What the code means in general; empty for a user's code without a string. */
-int error_text(int code, const char **text);
+bool error_is_code(int code);
+
+/*
+ * Writes what the code means, in at most MPI_MAX_ERROR_STRING bytes. If it is the class of this
+ * thread's last error, the details of that follow.
+ */
+int error_string(int code, char *text);
 
 /* The user's classes, codes and strings. A class is also a code. */
 int error_add_class(void);

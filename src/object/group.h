@@ -43,6 +43,14 @@ static inline int group_rank_of(struct group *group, int job_rank)
     return group->rank_of[job_rank];
 }
 
+static inline bool group_has(struct group *group, int job_rank)
+{
+    return group_rank_of(group, job_rank) != MPI_UNDEFINED;
+}
+
+/* The first rank of `group` that is no member of `whole`, or MPI_UNDEFINED. */
+int group_first_outside(const struct group *group, struct group *whole);
+
 /* MPI_IDENT, MPI_SIMILAR or MPI_UNEQUAL. */
 int group_compare(struct group *a, struct group *b);
 

@@ -24,7 +24,6 @@ struct info *info_dup(const struct info *info);
 
 /* Accepts NULL. A handle is the caller's to free. */
 void info_free(struct info *info);
-void info_clear(struct info *info);
 
 /* MPI_INFO_NULL gives NULL, and no error. */
 int info_find(MPI_Info handle, struct info **info);
@@ -41,6 +40,7 @@ bool info_is_true(const struct info *info, const char *key);
 /* These copy key and value. */
 void info_set(struct info *info, const char *key, const char *value);
 void info_set_number(struct info *info, const char *key, long long value);
+void info_set_flag(struct info *info, const char *key, bool value);
 
 /* Whether the key was there. */
 bool info_delete(struct info *info, const char *key);

@@ -1,9 +1,16 @@
+core_sources += src/object/attribute.c
 core_sources += src/object/attribute.h
+core_sources += src/object/comm.c
 core_sources += src/object/comm.h
+core_sources += src/object/errhandler.c
 core_sources += src/object/errhandler.h
+core_sources += src/object/error.c
 core_sources += src/object/error.h
+core_sources += src/object/group.c
 core_sources += src/object/group.h
 core_sources += src/object/handle.c
 core_sources += src/object/handle.h
+core_sources += src/object/info.c
 core_sources += src/object/info.h
+core_sources += src/object/object.c
 core_sources += src/object/object.h

@@ -1,0 +1,80 @@
+#include "object/comm.h"
+
+#include <stdlib.h>
+
+#include "node/job.h"
+#include "object/info.h"
+
+struct comm comm_world = {
+    .object = {.kind = HANDLE_COMM, .handle = MPI_COMM_WORLD, .name = "MPI_COMM_WORLD"}};
+struct comm comm_self = {
+    .object = {.kind = HANDLE_COMM, .handle = MPI_COMM_SELF, .name = "MPI_COMM_SELF"}};
+
+/* Takes over the caller's reference to `group`. */
+static void fill(struct comm *comm, struct group *group, uint64_t context)
+{
+    comm->rank = group->rank;
+    comm->size = group->size;
+    comm->group = group;
+    comm->context = context;
+    comm->references = 1;
+}
+
+void comm_setup(void)
+{
+    int ranks[JOB_MAX_RANKS];
+    for (int i = 0; i < job.size; i++)
+        ranks[i] = i;
+    fill(&comm_world, group_new(job.size, ranks), 0); /* job_new_ids leaves these out */
+    fill(&comm_self, group_new(1, &job.rank), job_new_ids(COMM_CONTEXTS));
+}
+
+struct comm *comm_new(struct group *group, struct group *remote, uint64_t context)
+{
+    struct comm *comm = must_calloc(1, sizeof *comm);
+    comm->object.kind = HANDLE_COMM;
+    comm->remote = remote ? group_hold(remote) : NULL;
+    fill(comm, group_hold(group), context);
+    return comm;
+}
+
+MPI_Comm comm_handle(struct comm *comm)
+{
+    object_init(&comm->object, HANDLE_COMM, handle_new(HANDLE_COMM, comm));
+    return comm->object.handle;
+}
+
+void comm_free_handle(struct comm *comm)
+{
+    handle_free(HANDLE_COMM, comm->object.handle);
+    comm_release(comm);
+}
+
+void comm_destroy(struct comm *comm)
+{
+    if (comm->both)
+        comm_release(comm->both);
+    object_finish(&comm->object);
+    group_release(comm->group);
+    group_release(comm->remote);
+    info_free(comm->info);
+    free(comm->topology);
+    free(comm);
+}
+
+int comm_subject_intra(MPI_Comm handle, struct comm **comm)
+{
+    TRY(comm_subject(handle, comm));
+    if ((*comm)->remote)
+        return FAIL_HINT(MPI_ERR_COMM, "MPI_Intercomm_merge makes an intracommunicator of one",
+                         "%s is an intercommunicator", object_label(&(*comm)->object));
+    return MPI_SUCCESS;
+}
+
+int comm_subject_inter(MPI_Comm handle, struct comm **comm)
+{
+    TRY(comm_subject(handle, comm));
+    if (!(*comm)->remote)
+        return FAIL(MPI_ERR_COMM, "%s is not an intercommunicator", object_label(&(*comm)->object));
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,143 @@
+#include "object/errhandler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "node/job.h"
+#include "object/comm.h"
+#include "object/error.h"
+
+/* The handle lives as long as the handler, so that an object gives back the one that was set. */
+struct errhandler {
+    MPI_Errhandler handle;
+    enum handle_kind kind; /* HANDLE_KINDS if predefined */
+    union errhandler_function function;
+    size_t users;   /* references that the user has yet to free */
+    size_t objects; /* that have this handler */
+};
+
+static struct errhandler predefined[] = {
+    {.handle = MPI_ERRORS_ARE_FATAL, .kind = HANDLE_KINDS},
+    {.handle = MPI_ERRORS_ABORT, .kind = HANDLE_KINDS},
+    {.handle = MPI_ERRORS_RETURN, .kind = HANDLE_KINDS},
+};
+
+static bool is_predefined(const struct errhandler *handler)
+{
+    return handler->kind == HANDLE_KINDS;
+}
+
+static int find(MPI_Errhandler handle, struct errhandler **handler)
+{
+    *handler = handle_object(HANDLE_ERRHANDLER, handle);
+    for (size_t i = 0; i < COUNT_OF(predefined); i++)
+        if (predefined[i].handle == handle)
+            *handler = &predefined[i];
+    return *handler ? MPI_SUCCESS : object_missing(HANDLE_ERRHANDLER, handle);
+}
+
+static void destroy_if_unused(struct errhandler *handler)
+{
+    if (is_predefined(handler) || handler->users || handler->objects)
+        return;
+    handle_free(HANDLE_ERRHANDLER, handler->handle);
+    free(handler);
+}
+
+MPI_Errhandler errhandler_create(enum handle_kind kind, union errhandler_function function)
+{
+    struct errhandler *handler = must_calloc(1, sizeof *handler);
+    *handler = (struct errhandler){.kind = kind, .function = function, .users = 1};
+    handler->handle = handle_new(HANDLE_ERRHANDLER, handler);
+    return handler->handle;
+}
+
+int errhandler_free(MPI_Errhandler handle)
+{
+    struct errhandler *handler;
+    TRY(find(handle, &handler));
+    if (is_predefined(handler))
+        return MPI_SUCCESS;
+    if (!handler->users)
+        return FAIL(MPI_ERR_ERRHANDLER, "the error handler has been freed");
+    handler->users--;
+    destroy_if_unused(handler);
+    return MPI_SUCCESS;
+}
+
+static void attach(struct object *object, struct errhandler *handler)
+{
+    struct errhandler *old = object->errhandler;
+    object->errhandler = handler;
+    if (handler)
+        handler->objects++;
+    if (old) {
+        old->objects--;
+        destroy_if_unused(old);
+    }
+}
+
+int errhandler_set(struct object *object, MPI_Errhandler handle)
+{
+    struct errhandler *handler;
+    TRY(find(handle, &handler));
+    if (!is_predefined(handler) && handler->kind != object->kind)
+        return FAIL(MPI_ERR_ERRHANDLER, "the error handler was made for a %s, not for a %s",
+                    object_noun(handler->kind), object_noun(object->kind));
+    attach(object, handler);
+    return MPI_SUCCESS;
+}
+
+MPI_Errhandler errhandler_get(const struct object *object)
+{
+    if (!object->errhandler)
+        return MPI_ERRORS_ARE_FATAL;
+    object->errhandler->users++;
+    return object->errhandler->handle;
+}
+
+void errhandler_inherit(struct object *object, const struct object *parent)
+{
+    attach(object, parent->errhandler);
+}
+
+void errhandler_reset(struct object *object)
+{
+    attach(object, NULL);
+}
+
+_Noreturn static void end_job(int code)
+{
+    const struct diag *diag = diag_last();
+    char name[40];
+    if (error_name(code))
+        snprintf(name, sizeof name, "%s", error_name(code));
+    else
+        snprintf(name, sizeof name, "error code %d", code);
+
+    fflush(stdout); /* so that the message follows what the program has printed */
+    diag_print("%s: %s [%s]%s%s", call_current->name, diag->what, name,
+               *diag->hint ? "\n       " : "", diag->hint);
+    job_abort(code > 0 && code <= MPI_ERR_ABI ? code : EXIT_FAILURE, true);
+}
+
+static struct object *default_subject(void)
+{
+    if (call_mode & CALL_CLOSED)
+        return NULL;
+    return comm_self.object.errhandler ? &comm_self.object : &comm_world.object;
+}
+
+void errhandler_raise(struct object *subject, int code)
+{
+    if (!subject || subject->kind == HANDLE_DATATYPE)
+        subject = default_subject();
+    const struct errhandler *handler = subject ? subject->errhandler : NULL;
+
+    if (handler && handler->kind == HANDLE_COMM)
+        handler->function.comm(&(MPI_Comm){subject->handle}, &code);
+    else if (handler && handler->kind == HANDLE_WIN)
+        handler->function.win(&(MPI_Win){subject->handle}, &code);
+    else if (!handler || handler->handle != MPI_ERRORS_RETURN)
+        end_job(code);
+}

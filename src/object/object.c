@@ -1,0 +1,106 @@
+#include "object/object.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "object/attribute.h"
+#include "object/errhandler.h"
+
+#define KIND(noun, null, error_class)  \
+    {                                  \
+        noun, null, #null, error_class \
+    }
+
+static const struct {
+    const char *noun;
+    const void *null;
+    const char *null_name;
+    int error_class;
+} kinds[HANDLE_KINDS] = {
+    [HANDLE_COMM] = KIND("communicator", MPI_COMM_NULL, MPI_ERR_COMM),
+    [HANDLE_DATATYPE] = KIND("datatype", MPI_DATATYPE_NULL, MPI_ERR_TYPE),
+    [HANDLE_ERRHANDLER] = KIND("error handler", MPI_ERRHANDLER_NULL, MPI_ERR_ERRHANDLER),
+    [HANDLE_GROUP] = KIND("group", MPI_GROUP_NULL, MPI_ERR_GROUP),
+    [HANDLE_INFO] = KIND("info object", MPI_INFO_NULL, MPI_ERR_INFO),
+    [HANDLE_KEYVAL] = KIND("attribute key", MPI_KEYVAL_INVALID, MPI_ERR_KEYVAL),
+    [HANDLE_MESSAGE] = KIND("message", MPI_MESSAGE_NULL, MPI_ERR_REQUEST),
+    [HANDLE_OP] = KIND("operation", MPI_OP_NULL, MPI_ERR_OP),
+    [HANDLE_REQUEST] = KIND("request", MPI_REQUEST_NULL, MPI_ERR_REQUEST),
+    [HANDLE_WIN] = KIND("window", MPI_WIN_NULL, MPI_ERR_WIN),
+};
+
+void object_init(struct object *object, enum handle_kind kind, void *handle)
+{
+    static unsigned made[HANDLE_KINDS];
+    *object = (struct object){.kind = kind, .number = ++made[kind], .handle = handle};
+}
+
+void object_finish(struct object *object)
+{
+    for (struct call *call = call_current; call; call = call->outer)
+        if (call->subject == object)
+            call->subject = NULL;
+    attribute_drop_all(object);
+    errhandler_reset(object);
+    free(object->own_name);
+    object->name = object->own_name = NULL;
+}
+
+const char *object_noun(enum handle_kind kind)
+{
+    return kinds[kind].noun;
+}
+
+const char *object_label(const struct object *object)
+{
+    static char labels[4][MPI_MAX_OBJECT_NAME + 32];
+    static unsigned turn;
+
+    if (object->name && !object->own_name)
+        return object->name;
+    char *label = labels[turn++ % COUNT_OF(labels)];
+    if (object->name && *object->name)
+        snprintf(label, sizeof *labels, "%s \"%s\"", object_noun(object->kind), object->name);
+    else
+        snprintf(label, sizeof *labels, "%s %u", object_noun(object->kind), object->number);
+    return label;
+}
+
+/* Whether the table for `kind` gave out this handle in an earlier generation. */
+static bool was_freed(enum handle_kind kind, const void *handle)
+{
+    uint64_t current = handle_entry(kind, handle)->handle;
+    uint64_t given = (uintptr_t)handle;
+    return given < current && (current - given) % HANDLE_GENERATION == 0;
+}
+
+int object_describe_missing(enum handle_kind kind, const void *handle)
+{
+    const char *noun = kinds[kind].noun;
+    int code = kinds[kind].error_class;
+
+    if (handle == kinds[kind].null)
+        return FAIL_HINT(code, "it has been freed, or no call has created it", "the %s is %s", noun,
+                         kinds[kind].null_name);
+    if (was_freed(kind, handle))
+        return FAIL_HINT(code, "freeing an object resets one handle, but not the copies of it",
+                         "the %s has been freed", noun);
+    for (enum handle_kind other = 0; other < HANDLE_KINDS; other++)
+        if (other != kind && handle_object(other, handle))
+            return FAIL_HINT(code, "are the arguments in the right order?",
+                             "the handle given as the %s is that of some %s", noun,
+                             kinds[other].noun);
+    return FAIL_HINT(code, "is the variable initialised, and was Oriel's mpi.h used to compile?",
+                     "%#jx is not a valid %s", (uintmax_t)(uintptr_t)handle, noun);
+}
+
+void object_set_name(struct object *object, const char *name)
+{
+    size_t length = strnlen(name, MPI_MAX_OBJECT_NAME - 1);
+    while (length > 0 && name[length - 1] == ' ')
+        length--;
+    char *copy = memcpy(must_calloc(length + 1, 1), name, length);
+    free(object->own_name);
+    object->name = object->own_name = copy;
+}
