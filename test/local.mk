@@ -7,11 +7,12 @@ check-local: all
 # The tests use an installation, ./stage, just as a user would. `install -C` keeps the dates of
 # unchanged headers, so that test programs are not rebuilt.
 .PHONY: staged
-staged: test-work/staged test-work/config
+staged: test-work/staged
 
-test-work/staged: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(bin_SCRIPTS) $(HEADERS) $(DATA) $(MANS)
-	$(AM_V_GEN)$(MAKE) $(AM_MAKEFLAGS) -s install-exec-am install-data-am LIBTOOLFLAGS=--no-warnings \
-		DESTDIR='$(abs_builddir)/test-work/root' INSTALL='install -C' >/dev/null
+test-work/staged: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(bin_SCRIPTS) $(HEADERS) $(DATA) $(MANS) \
+		test-work/config
+	$(AM_V_GEN)$(MAKE) $(AM_MAKEFLAGS) -s install-exec-am install-data-am INSTALL='install -C' \
+		DESTDIR='$(abs_builddir)/test-work/root' >$@.log 2>&1 || { cat $@.log; exit 1; }
 	$(AM_V_at)ln -sfn 'test-work/root$(prefix)' stage && touch $@
 
 test-work/config: Makefile

@@ -6,6 +6,6 @@
 require man
 for command in "$BINDIR"/*; do
     run_ok man --warnings -M "$BUILDDIR/stage/share/man" "${command##*/}"
-    expect_stdout "${command##*/}"
+    grep -qF "${command##*/}" stdout || fail "the page does not name $command"
     expect_not_in stderr 'warning|error'
 done
