@@ -5,13 +5,14 @@
 #include "base/wait.h"
 #include "node/guard.h"
 #include "node/remote.h"
+#include "node/segment.h"
 
 #define JOB_MAX_RANKS 4096
 #define JOB_MAILBOX_BYTES (512 * KIB)
 
 enum job_state { JOB_STARTING, JOB_RUNNING, JOB_FINALIZED, JOB_ABORTED };
 
-/* All zero when the job starts. */
+/* All zero when the job starts, but for what the launcher sets. */
 struct job_rank {
     struct bell bell;
     struct wait_report report;
@@ -21,6 +22,11 @@ struct job_rank {
     uint32_t pid;             /* set on joining, before `state` */
     uint32_t threaded;        /* any of its threads may call the library at any time */
     uint32_t service_threads; /* threads of the library's own */
+    int abort_code;           /* set before JOB_ABORTED, as is the next */
+    bool abort_explained;
+    int app;         /* from the launcher */
+    int numa_node;   /* from the launcher: one more than the rank's node, or 0 */
+    int start_error; /* from the launcher: the errno of a program that could not be run */
 };
 
 struct job_table {
@@ -28,6 +34,9 @@ struct job_table {
     uint32_t size;
     uint32_t crowded;       /* ranks outnumber usable cores */
     uint32_t remote_denied; /* some rank was denied a cross-process copy */
+    uint64_t pid_namespace;
+    struct descriptor lifeline; /* a pipe that the launcher holds open as long as ranks may live */
+    struct segment_books books;
     OWN_LINE uint64_t last_id;
     struct job_rank ranks[];
 };
@@ -41,6 +50,20 @@ struct job {
 };
 
 INTERNAL struct job job;
+
+/* What the launcher tells a rank. The first holds the segment's "OWNER:NUMBER:INODE". */
+#define JOB_VARIABLE "ORIEL_JOB"
+#define JOB_RANK_VARIABLE "ORIEL_RANK"
+#define JOB_SIZE_VARIABLE "ORIEL_SIZE"
+
+/* Makes the segment and the table, and sets `job.size` and `job.table`; or says why and exits. */
+void job_create(int size);
+
+/* The exit status for an error code: its low byte, but 0 only for 0. */
+static inline int job_exit_status(int code)
+{
+    return code % 256 ? code & 255 : code != 0;
+}
 
 /*
  * Joins the launcher's job, or makes a job of one rank, and sets up diagnostics, settings, waiting

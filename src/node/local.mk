@@ -1,5 +1,17 @@
+core_sources += src/node/descriptor.c
+core_sources += src/node/descriptor.h
 core_sources += src/node/guard.c
 core_sources += src/node/guard.h
+core_sources += src/node/job.c
 core_sources += src/node/job.h
+core_sources += src/node/machine.c
+core_sources += src/node/machine.h
+core_sources += src/node/process.c
+core_sources += src/node/process.h
+core_sources += src/node/range.c
+core_sources += src/node/range.h
 core_sources += src/node/remote.h
+core_sources += src/node/segment.c
 core_sources += src/node/segment.h
+core_sources += src/node/segment_alloc.c
+core_sources += src/node/segment_map.c

@@ -6,7 +6,34 @@
 #ifndef ORIEL_NODE_SEGMENT_H
 #define ORIEL_NODE_SEGMENT_H
 
-#include "base/compiler.h"
+#include "node/descriptor.h"
+
+/* What the ranks share about the segment, in the job table. */
+struct segment_books {
+    uint64_t file_size;
+    uint64_t memory_limit;
+    OWN_LINE uint64_t top; /* no rank owns the offsets from here on */
+    uint64_t live;         /* bytes that count against `memory_limit` */
+    uint64_t apart_top;    /* as `top`, for segment_alloc_apart, counted from SEGMENT_APART */
+};
+
+#define SEGMENT_APART (UINT64_C(1) << 56)
+#define SEGMENT_HUGE_PAGE (2 * MIB)
+
+/* Small ranges are cut from blocks of this size and alignment, and mapped a block at a time. */
+#define SEGMENT_BLOCK MIB
+
+/* Makes the file, as large as the file-size limit allows, and returns its size or 0. */
+uint64_t segment_create(void);
+
+/* Opens the launcher's file. */
+bool segment_open(const struct descriptor *file);
+
+/* Readies the allocator. `numa_node` is this rank's, or -1. */
+void segment_setup(struct segment_books *books, int numa_node);
+INTERNAL struct segment_books *segment_books;
+
+size_t segment_page_size(void);
 
 /*
  * Reserves `size` > 0 bytes with undefined contents, aligned to `alignment` (a power of two) and at
@@ -42,6 +69,7 @@ void segment_punch(uint64_t offset, size_t size);
 /* Prefers this rank's NUMA node for the whole pages of a mapped range, if the rank has one. */
 void segment_bind_near(void *address, size_t size);
 
+/* The file's descriptor, opened again if the program has closed it. */
 int segment_fd(void);
 
 #endif

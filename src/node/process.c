@@ -1,0 +1,56 @@
+#include "node/process.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* What follows `key` if the line starts with it, or else NULL. */
+static const char *field(const char *line, const char *key)
+{
+    size_t length = strlen(key);
+    return strncmp(line, key, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
+}
+
+struct process process_inspect(pid_t pid)
+{
+    struct process process = {0};
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", pid);
+    FILE *file = fopen(line, "re");
+    if (!file) {
+        if (kill(pid, 0) == 0 || errno != ESRCH)
+            process.threads = UINT_MAX;
+        return process;
+    }
+    char state = 'X';
+    while (fgets(line, sizeof line, file)) {
+        const char *value = field(line, "State:");
+        if (value)
+            state = *value;
+        value = field(line, "PPid:");
+        if (value)
+            process.parent = (pid_t)strtol(value, NULL, 10);
+        value = field(line, "TracerPid:");
+        if (value)
+            process.traced = *value != '0';
+        value = field(line, "Threads:");
+        if (value)
+            process.threads = (unsigned)strtoul(value, NULL, 10);
+    }
+    fclose(file);
+    /* The state is the first thread's, which is counted until the process is reaped. */
+    if (process.threads > 0 && (state == 'Z' || state == 'X'))
+        process.threads--;
+    process.stopped = state == 'T' || state == 't';
+    return process;
+}
+
+uint64_t process_namespace(void)
+{
+    struct stat status;
+    return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
+}

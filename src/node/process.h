@@ -1,0 +1,22 @@
+/* What /proc says of a process. */
+#ifndef ORIEL_NODE_PROCESS_H
+#define ORIEL_NODE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/compiler.h"
+
+struct process {
+    pid_t parent;
+    unsigned threads; /* that are alive; 0 if it has ended, reaped or not */
+    bool stopped;
+    bool traced; /* by a debugger */
+};
+
+/* A process that exists but is hidden from this one counts as having UINT_MAX threads. */
+struct process process_inspect(pid_t pid);
+
+/* A number for this process's namespace of process ids, or 0 if /proc does not tell. */
+uint64_t process_namespace(void);
+
+#endif
