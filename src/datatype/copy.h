@@ -1,0 +1,42 @@
+/* Copies of contiguous bytes. */
+#ifndef ORIEL_DATATYPE_COPY_H
+#define ORIEL_DATATYPE_COPY_H
+
+#include <string.h>
+
+#include "base/compiler.h"
+
+/* No machine's threshold for streaming stores is lower. */
+#define COPY_LARGE MIB
+
+/* As memmove. Past the cache's size it uses streaming stores, and fences them. */
+void copy_large(void *to, const void *from, size_t bytes);
+
+/* Copies from `width` to twice `width` bytes, for a constant `width` of at most 16. */
+ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t bytes, size_t width)
+{
+    char head[16], tail[16];
+    memcpy(head, from, width);
+    memcpy(tail, from + bytes - width, width);
+    memcpy(to, head, width);
+    memcpy(to + bytes - width, tail, width);
+}
+
+/* As memmove, with no call up to 32 bytes. With no bytes, the pointers may be null. */
+ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t bytes)
+{
+    if (LIKELY(bytes - 8 <= 8))
+        copy_ends(to, from, bytes, 8);
+    else if (bytes > 32)
+        LIKELY(bytes < COPY_LARGE) ? (void)memmove(to, from, bytes) : copy_large(to, from, bytes);
+    else if (bytes > 16)
+        copy_ends(to, from, bytes, 16);
+    else if (bytes >= 4)
+        copy_ends(to, from, bytes, 4);
+    else if (bytes >= 2)
+        copy_ends(to, from, bytes, 2);
+    else if (bytes)
+        *(char *)to = *(const char *)from;
+}
+
+#endif
