@@ -1,0 +1,2 @@
+core_sources += src/message/match.h
+core_sources += src/message/message.h
