@@ -1,3 +1,20 @@
 api_sources += src/api/entry.h
 
+api_sources += src/api/argument.h
+api_sources += src/api/attribute.c
+api_sources += src/api/comm.c
+api_sources += src/api/comm_create.c
+api_sources += src/api/convert.c
+api_sources += src/api/entry.c
+api_sources += src/api/error.c
+api_sources += src/api/fortran.c
+api_sources += src/api/group.c
+api_sources += src/api/info.c
+api_sources += src/api/init.c
+api_sources += src/api/init.h
+api_sources += src/api/inquiry.c
+api_sources += src/api/subject.h
+api_sources += src/api/tool.c
+api_sources += src/api/topology.c
+
 api_sources += src/api/unsupported.c

@@ -1,0 +1,10 @@
+core_sources += src/comm/balance.c
+core_sources += src/comm/cart.c
+core_sources += src/comm/cart.h
+core_sources += src/comm/construct.c
+core_sources += src/comm/construct.h
+core_sources += src/comm/hardware.c
+core_sources += src/comm/hardware.h
+core_sources += src/comm/hints.c
+core_sources += src/comm/hints.h
+core_sources += src/comm/tagged.c

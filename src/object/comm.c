@@ -40,7 +40,11 @@ struct comm *comm_new(struct group *group, struct group *remote, uint64_t contex
 
 MPI_Comm comm_handle(struct comm *comm)
 {
+    if (!comm)
+        return MPI_COMM_NULL;
+    struct errhandler *inherited = comm->object.errhandler;
     object_init(&comm->object, HANDLE_COMM, handle_new(HANDLE_COMM, comm));
+    comm->object.errhandler = inherited;
     return comm->object.handle;
 }
 

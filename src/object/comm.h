@@ -44,7 +44,7 @@ void comm_setup(void);
  */
 struct comm *comm_new(struct group *group, struct group *remote, uint64_t context);
 
-/* Passes the caller's reference to the user. comm_free_handle ends it. */
+/* Passes the caller's reference to the user. comm_free_handle ends it. NULL gives MPI_COMM_NULL. */
 MPI_Comm comm_handle(struct comm *comm);
 void comm_free_handle(struct comm *comm);
 

@@ -121,7 +121,7 @@ _Noreturn static void end_job(int code)
     job_abort(code > 0 && code <= MPI_ERR_ABI ? code : EXIT_FAILURE, true);
 }
 
-static struct object *default_subject(void)
+struct object *errhandler_fallback(void)
 {
     if (call_mode & CALL_CLOSED)
         return NULL;
@@ -131,7 +131,7 @@ static struct object *default_subject(void)
 void errhandler_raise(struct object *subject, int code)
 {
     if (!subject || subject->kind == HANDLE_DATATYPE)
-        subject = default_subject();
+        subject = errhandler_fallback();
     const struct errhandler *handler = subject ? subject->errhandler : NULL;
 
     if (handler && handler->kind == HANDLE_COMM)

@@ -27,11 +27,15 @@ void errhandler_inherit(struct object *object, const struct object *parent);
 void errhandler_reset(struct object *object);
 
 /*
- * Raises `code`, which the thread's diagnostic describes, in the current call. A fatal handler
- * prints the message and ends the job.
- *
- * With no subject that has a handler, MPI 4 turns to MPI_COMM_SELF and MPI 3 to MPI_COMM_WORLD.
- * Programs for either get what they expect: the first applies if the user has set its handler.
+ * Whose handler gets an error that concerns no communicator or window; NULL outside MPI_Init and
+ * MPI_Finalize. MPI 4 says MPI_COMM_SELF and MPI 3 MPI_COMM_WORLD. Programs for either get what
+ * they expect: it is the first if the user has set its handler.
+ */
+struct object *errhandler_fallback(void);
+
+/*
+ * Raises `code`, which the thread's diagnostic describes, in the current call. `subject` may be
+ * NULL. A fatal handler prints the message and ends the job.
  */
 void errhandler_raise(struct object *subject, int code);
 

@@ -52,6 +52,11 @@ const char *object_noun(enum handle_kind kind)
     return kinds[kind].noun;
 }
 
+const char *object_null_name(enum handle_kind kind, const void *handle)
+{
+    return handle == kinds[kind].null ? kinds[kind].null_name : NULL;
+}
+
 const char *object_label(const struct object *object)
 {
     static char labels[4][MPI_MAX_OBJECT_NAME + 32];

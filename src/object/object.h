@@ -37,6 +37,9 @@ const char *object_label(const struct object *object);
 /* "communicator", "window" and so on. */
 const char *object_noun(enum handle_kind kind);
 
+/* "MPI_COMM_NULL" and so on, if `handle` is the null handle of its kind, or else NULL. */
+const char *object_null_name(enum handle_kind kind, const void *handle);
+
 /*
  * Describes a handle that finds no object (null, freed, of another kind, or made up), and returns
  * the error class for its kind.

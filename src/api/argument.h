@@ -1,0 +1,37 @@
+/* Checks of plain arguments, and results that go through the user's pointers. */
+#ifndef ORIEL_API_ARGUMENT_H
+#define ORIEL_API_ARGUMENT_H
+
+#include <string.h>
+
+#include "api/entry.h"
+
+static inline int check_not_negative(int value, const char *name)
+{
+    return value >= 0 ? MPI_SUCCESS
+                      : FAIL(MPI_ERR_ARG, "%s is %d, but must not be negative", name, value);
+}
+
+/* An empty array may be a null pointer. */
+static inline int check_array(const void *array, int length, const char *name)
+{
+    return length > 0 ? check_pointer(array, name) : MPI_SUCCESS;
+}
+
+static inline int give_int(int *result, const char *name, int value)
+{
+    TRY(check_pointer(result, name));
+    *result = value;
+    return MPI_SUCCESS;
+}
+
+/* For buffers whose size the standard fixes, and that `text` is known to fit. */
+static inline int give_string(char *result, const char *name, int *length, const char *text)
+{
+    TRY(check_pointer(result, name));
+    TRY(give_int(length, "resultlen", (int)strlen(text)));
+    memcpy(result, text, strlen(text) + 1);
+    return MPI_SUCCESS;
+}
+
+#endif

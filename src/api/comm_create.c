@@ -1,0 +1,224 @@
+/* The calls that make communicators. */
+#include <string.h>
+
+#include "api/entry.h"
+#include "comm/construct.h"
+#include "comm/hardware.h"
+#include "comm/hints.h"
+
+#define RESOURCE_KEY "mpi_hw_resource_type"
+
+static int fill_duplicate(struct comm *parent, struct comm *copy, MPI_Request *request)
+{
+    /* Every rank takes part before a callback can fail, so that none is left waiting. */
+    if (!request)
+        TRY(comm_agree(parent, copy));
+    TRY(object_copy_attributes(&parent->object, &copy->object));
+    return request ? comm_start_agreeing(parent, copy, request) : MPI_SUCCESS;
+}
+
+static int duplicate(MPI_Comm handle, MPI_Info hints, MPI_Comm *result, bool blocking,
+                     MPI_Request *request)
+{
+    struct comm *parent;
+    struct info *info;
+    TRY(comm_subject(handle, &parent));
+    TRY(info_find(hints, &info));
+    TRY(check_pointer(result, "newcomm"));
+    if (!blocking)
+        TRY(check_pointer(request, "request"));
+
+    struct comm *copy = comm_copy(parent);
+    MPI_Comm made = comm_handle(copy);
+    hints_apply(copy, info);
+    int code = fill_duplicate(parent, copy, request);
+    if (code != MPI_SUCCESS)
+        comm_free_handle(copy);
+    *result = code == MPI_SUCCESS ? made : MPI_COMM_NULL;
+    return code;
+}
+
+API(Comm_dup, MPI_Comm comm, MPI_Comm *newcomm)
+{
+    return CALL(duplicate(comm, MPI_INFO_NULL, newcomm, true, NULL));
+}
+
+API(Comm_dup_with_info, MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
+{
+    return CALL(duplicate(comm, info, newcomm, true, NULL));
+}
+
+API(Comm_idup, MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
+{
+    return CALL(duplicate(comm, MPI_INFO_NULL, newcomm, false, request));
+}
+
+API(Comm_idup_with_info, MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request)
+{
+    return CALL(duplicate(comm, info, newcomm, false, request));
+}
+
+static int split(MPI_Comm handle, int color, int key, MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    TRY(comm_subject(handle, &parent));
+    if (color < 0 && color != MPI_UNDEFINED)
+        return FAIL_HINT(MPI_ERR_ARG, "a rank that is to be left out passes MPI_UNDEFINED",
+                         "color is %d, but must not be negative", color);
+    TRY(check_pointer(result, "newcomm"));
+    TRY(comm_split(parent, color, key, &made));
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Comm_split, MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+{
+    return CALL(split(comm, color, key, newcomm));
+}
+
+static int color_of_type(int type, const char *resource, int *color)
+{
+    switch (type) {
+    case MPI_UNDEFINED:
+        *color = MPI_UNDEFINED;
+        return MPI_SUCCESS;
+    case MPI_COMM_TYPE_SHARED:
+    case MPI_COMM_TYPE_HW_UNGUIDED:
+        *color = 0;
+        return MPI_SUCCESS;
+    case MPI_COMM_TYPE_HW_GUIDED:
+    case MPI_COMM_TYPE_RESOURCE_GUIDED:
+        *color = !resource                                    ? MPI_UNDEFINED
+                 : strcmp(resource, "mpi_shared_memory") == 0 ? 0
+                                                              : hardware_part(resource);
+        return MPI_SUCCESS;
+    default:
+        return FAIL(MPI_ERR_ARG, "split_type is %d, which is none of the MPI_COMM_TYPE_ constants",
+                    type);
+    }
+}
+
+static int split_by_type(MPI_Comm handle, int type, int key, MPI_Info hints, MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    struct info *info;
+    int color;
+    TRY(comm_subject(handle, &parent));
+    TRY(info_find(hints, &info));
+    const char *resource = type == MPI_COMM_TYPE_SHARED ? NULL : info_get(info, RESOURCE_KEY);
+    TRY(color_of_type(type, resource, &color));
+    TRY(check_pointer(result, "newcomm"));
+
+    TRY(comm_split(parent, color, key, &made));
+    if (made && type == MPI_COMM_TYPE_HW_UNGUIDED) {
+        struct comm *willing = made;
+        int code = hardware_split(willing, &made, &resource);
+        comm_release(willing);
+        TRY(code);
+        if (made && info)
+            info_set(info, RESOURCE_KEY, resource);
+    }
+    if (made)
+        hints_apply(made, info);
+    if (made && resource)
+        hints_set(made, RESOURCE_KEY, resource);
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Comm_split_type, MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+{
+    return CALL(split_by_type(comm, split_type, key, info, newcomm));
+}
+
+static int find_subgroup(MPI_Group handle, struct comm *parent, struct group **group)
+{
+    TRY(group_find(handle, group));
+    int stranger = group_first_outside(*group, parent->group);
+    if (stranger != MPI_UNDEFINED)
+        return FAIL(MPI_ERR_GROUP, "rank %d of the group is not a member of %s", stranger,
+                    object_label(&parent->object));
+    return MPI_SUCCESS;
+}
+
+static int create(MPI_Comm handle, MPI_Group members, MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    struct group *group;
+    TRY(comm_subject(handle, &parent));
+    TRY(find_subgroup(members, parent, &group));
+    TRY(check_pointer(result, "newcomm"));
+
+    int code = comm_create(parent, group_hold(group), &made);
+    group_release(group);
+    *result = comm_handle(made);
+    return code;
+}
+
+API(Comm_create, MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm)
+{
+    return CALL(create(comm, group, newcomm));
+}
+
+static int check_tag(int tag)
+{
+    return tag >= 0 ? MPI_SUCCESS
+                    : FAIL(MPI_ERR_TAG, "tag is %d, but must be in 0..%d", tag, COMM_TAG_UB);
+}
+
+static int create_group(MPI_Comm handle, MPI_Group members, int tag, MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    struct group *group;
+    TRY(comm_subject_intra(handle, &parent));
+    TRY(find_subgroup(members, parent, &group));
+    TRY(check_tag(tag));
+    TRY(check_pointer(result, "newcomm"));
+
+    int code = comm_create_group(parent, group_hold(group), tag, &made);
+    group_release(group);
+    *result = comm_handle(made);
+    return code;
+}
+
+API(Comm_create_group, MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm)
+{
+    return CALL(create_group(comm, group, tag, newcomm));
+}
+
+static int create_inter(MPI_Comm handle, int leader, MPI_Comm peer, int remote_leader, int tag,
+                        MPI_Comm *result)
+{
+    struct comm *local, *made;
+    TRY(comm_subject_intra(handle, &local));
+    if (leader < 0 || leader >= local->size)
+        return FAIL(MPI_ERR_RANK, "local_leader is %d, but %s has ranks 0..%d", leader,
+                    object_label(&local->object), local->size - 1);
+    TRY(check_tag(tag));
+    TRY(check_pointer(result, "newintercomm"));
+    TRY(comm_create_inter(local, leader, peer, remote_leader, tag, &made));
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Intercomm_create, MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader,
+    int tag, MPI_Comm *newintercomm)
+{
+    return CALL(
+        create_inter(local_comm, local_leader, peer_comm, remote_leader, tag, newintercomm));
+}
+
+static int merge(MPI_Comm handle, bool high, MPI_Comm *result)
+{
+    struct comm *inter, *made;
+    TRY(comm_subject_inter(handle, &inter));
+    TRY(check_pointer(result, "newintracomm"));
+    TRY(comm_merge(inter, high, &made));
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Intercomm_merge, MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
+{
+    return CALL(merge(intercomm, high != 0, newintracomm));
+}

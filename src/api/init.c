@@ -1,0 +1,171 @@
+/* Start-up, shutdown and threads. */
+#include "api/init.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "api/argument.h"
+#include "collective/collective.h"
+#include "comm/hints.h"
+#include "message/message.h"
+#include "node/job.h"
+#include "object/errhandler.h"
+
+static uint32_t stage;
+static int thread_level;
+static pthread_t main_thread;
+
+enum stage init_stage(void)
+{
+    return (enum stage)load_acquire(&stage);
+}
+
+static const char *level_name(int level)
+{
+    switch (level) {
+    case MPI_THREAD_SINGLE:
+        return "MPI_THREAD_SINGLE";
+    case MPI_THREAD_FUNNELED:
+        return "MPI_THREAD_FUNNELED";
+    case MPI_THREAD_SERIALIZED:
+        return "MPI_THREAD_SERIALIZED";
+    case MPI_THREAD_MULTIPLE:
+        return "MPI_THREAD_MULTIPLE";
+    default:
+        return NULL;
+    }
+}
+
+static void describe_arguments(struct info *info, int argc, char *const argv[])
+{
+    char text[MPI_MAX_INFO_VAL] = "";
+    size_t length = 0;
+    for (int i = 1; i < argc && argv[i] && length < sizeof text; i++)
+        length +=
+            (size_t)snprintf(text + length, sizeof text - length, i > 1 ? " %s" : "%s", argv[i]);
+    if (length > 0)
+        info_set(info, "argv", text);
+}
+
+void init_describe(struct info *info, int argc, char *const argv[])
+{
+    char directory[MPI_MAX_INFO_VAL];
+    struct utsname system;
+
+    info_set(info, "command", argc > 0 && argv && argv[0] ? argv[0] : program_invocation_name);
+    if (argv)
+        describe_arguments(info, argc, argv);
+    if (uname(&system) == 0) {
+        info_set(info, "host", system.nodename);
+        info_set(info, "arch", system.machine);
+    }
+    if (getcwd(directory, sizeof directory))
+        info_set(info, "wdir", directory);
+    info_set(info, MEMORY_KINDS_KEY, MEMORY_KINDS);
+    if (job.size > 0) {
+        info_set_number(info, "maxprocs", job.size);
+        info_set(info, "thread_level", level_name(thread_level));
+    }
+}
+
+static int init(const int *argc, char **const *argv, int required, int *provided)
+{
+    if (init_stage() != STAGE_NEW)
+        return FAIL_HINT(MPI_ERR_OTHER, "MPI_Initialized tells whether it has been called",
+                         "MPI can be initialised only once");
+    if (!level_name(required))
+        return FAIL(MPI_ERR_ARG, "required is %d, which is none of the MPI_THREAD_ levels",
+                    required);
+    TRY(check_pointer(provided, "provided"));
+
+    *provided = thread_level = required;
+    main_thread = pthread_self();
+    job_join(required == MPI_THREAD_MULTIPLE);
+    if (required == MPI_THREAD_MULTIPLE)
+        call_allow_threads();
+    comm_setup();
+    remote_setup();
+    message_setup();
+    collective_setup();
+    init_describe(&info_env, argc ? *argc : 0, argv ? *argv : NULL);
+
+    call_mode &= ~(unsigned)CALL_CLOSED;
+    store_release(&stage, STAGE_RUNNING);
+    return MPI_SUCCESS;
+}
+
+API(Init, int *argc, char ***argv)
+{
+    int provided;
+    return CALL_ANY_TIME(init(argc, argv, MPI_THREAD_SINGLE, &provided));
+}
+
+API(Init_thread, int *argc, char ***argv, int required, int *provided)
+{
+    return CALL_ANY_TIME(init(argc, argv, required, provided));
+}
+
+/* Libraries hook their own shutdown to these, and may still use all of MPI in it. */
+static int delete_last_attributes(void)
+{
+    object_subject(errhandler_fallback());
+    TRY(object_delete_attributes(&comm_self.object));
+    object_subject(&comm_world.object);
+    return object_delete_attributes(&comm_world.object);
+}
+
+static int finalize(void)
+{
+    /* A callback's failure is reported at the end, since the other ranks are waiting. */
+    int code = delete_last_attributes();
+    message_finish();
+    remote_finish();
+    job_leave();
+
+    call_mode |= CALL_CLOSED;
+    store_release(&stage, STAGE_FINALIZED);
+    return code;
+}
+
+API(Finalize, void)
+{
+    return CALL(finalize());
+}
+
+/* The whole job ends, whichever communicator is named. It takes no lock, so it cannot hang. */
+API(Abort, UNUSED MPI_Comm comm, int errorcode)
+{
+    job_abort(errorcode, false);
+}
+
+/* These two take no lock, which MPI_Init_thread may be turning on in another thread. */
+API(Initialized, int *flag)
+{
+    if (!flag)
+        return CALL_ANY_TIME(check_pointer(flag, "flag"));
+    *flag = init_stage() != STAGE_NEW;
+    return MPI_SUCCESS;
+}
+
+API(Finalized, int *flag)
+{
+    if (!flag)
+        return CALL_ANY_TIME(check_pointer(flag, "flag"));
+    *flag = init_stage() == STAGE_FINALIZED;
+    return MPI_SUCCESS;
+}
+
+API(Query_thread, int *provided)
+{
+    return CALL_LOCAL(give_int(provided, "provided", thread_level));
+}
+
+API(Is_thread_main, int *flag)
+{
+    return CALL_LOCAL(give_int(flag, "flag", pthread_equal(pthread_self(), main_thread) != 0));
+}

@@ -1,0 +1,239 @@
+/* Cartesian topologies. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "api/argument.h"
+#include "comm/cart.h"
+
+static int cart_subject(MPI_Comm handle, struct comm **comm)
+{
+    TRY(comm_subject(handle, comm));
+    if (!(*comm)->topology)
+        return FAIL_HINT(MPI_ERR_TOPOLOGY, "use the communicator that MPI_Cart_create returned",
+                         "%s has no Cartesian topology", object_label(&(*comm)->object));
+    return MPI_SUCCESS;
+}
+
+static int check_dims(int count, const int sizes[], int least)
+{
+    if (count < 0)
+        return FAIL(MPI_ERR_DIMS, "ndims is %d, but must not be negative", count);
+    TRY(check_array(sizes, count, "dims"));
+    for (int i = 0; i < count; i++)
+        if (sizes[i] < least)
+            return FAIL(MPI_ERR_DIMS, "dims[%d] is %d, but must be at least %d", i, sizes[i],
+                        least);
+    return MPI_SUCCESS;
+}
+
+/* Of the sizes that are not zero. It stops growing once it is past every int. */
+static int64_t product(int count, const int sizes[])
+{
+    int64_t result = 1;
+    for (int i = 0; i < count && result <= INT_MAX; i++)
+        result *= sizes[i] ? sizes[i] : 1;
+    return result;
+}
+
+static int check_grid(const struct comm *comm, int count, const int sizes[], const int periods[])
+{
+    TRY(check_dims(count, sizes, 1));
+    TRY(check_array(periods, count, "periods"));
+    int64_t points = product(count, sizes);
+    if (points > comm->size)
+        return FAIL_HINT(MPI_ERR_ARG, "MPI_Dims_create finds a grid for any number of ranks",
+                         "the grid has %s%lld points, but %s has %d ranks",
+                         points > INT_MAX ? "at least " : "", (long long)points,
+                         object_label(&comm->object), comm->size);
+    return MPI_SUCCESS;
+}
+
+static int create(MPI_Comm handle, int count, const int sizes[], const int periods[],
+                  MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    TRY(comm_subject_intra(handle, &parent));
+    TRY(check_grid(parent, count, sizes, periods));
+    TRY(check_pointer(result, "comm_cart"));
+    TRY(cart_create(parent, count, sizes, periods, (int)product(count, sizes), &made));
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Cart_create, MPI_Comm comm_old, int ndims, const int dims[], const int periods[],
+    UNUSED int reorder, MPI_Comm *comm_cart)
+{
+    return CALL(create(comm_old, ndims, dims, periods, comm_cart));
+}
+
+static int map(MPI_Comm handle, int count, const int sizes[], const int periods[], int *rank)
+{
+    struct comm *comm;
+    TRY(comm_subject_intra(handle, &comm));
+    TRY(check_grid(comm, count, sizes, periods));
+    return give_int(rank, "newrank",
+                    comm->rank < product(count, sizes) ? comm->rank : MPI_UNDEFINED);
+}
+
+API(Cart_map, MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank)
+{
+    return CALL_LOCAL(map(comm, ndims, dims, periods, newrank));
+}
+
+static int sub(MPI_Comm handle, const int remain[], MPI_Comm *result)
+{
+    struct comm *parent, *made;
+    TRY(cart_subject(handle, &parent));
+    TRY(check_array(remain, parent->topology->count, "remain_dims"));
+    TRY(check_pointer(result, "newcomm"));
+    TRY(cart_sub(parent, remain, &made));
+    *result = comm_handle(made);
+    return MPI_SUCCESS;
+}
+
+API(Cart_sub, MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
+{
+    return CALL(sub(comm, remain_dims, newcomm));
+}
+
+static int test(MPI_Comm handle, int *status)
+{
+    struct comm *comm;
+    TRY(comm_subject(handle, &comm));
+    return give_int(status, "status", comm->topology ? MPI_CART : MPI_UNDEFINED);
+}
+
+API(Topo_test, MPI_Comm comm, int *status)
+{
+    return CALL_LOCAL(test(comm, status));
+}
+
+static int count_dimensions(MPI_Comm handle, int *count)
+{
+    struct comm *comm;
+    TRY(cart_subject(handle, &comm));
+    return give_int(count, "ndims", comm->topology->count);
+}
+
+API(Cartdim_get, MPI_Comm comm, int *ndims)
+{
+    return CALL_LOCAL(count_dimensions(comm, ndims));
+}
+
+static int give_coordinates(const struct topology *cart, int rank, int room, int coordinates[])
+{
+    if (room < cart->count)
+        return FAIL(MPI_ERR_ARG, "maxdims is %d, but the grid has %d dimensions", room,
+                    cart->count);
+    TRY(check_array(coordinates, cart->count, "coords"));
+    for (int i = 0; i < cart->count; i++)
+        coordinates[i] = cart_coordinate(&cart->dimensions[i], rank);
+    return MPI_SUCCESS;
+}
+
+static int get(MPI_Comm handle, int room, int sizes[], int periods[], int coordinates[])
+{
+    struct comm *comm;
+    TRY(cart_subject(handle, &comm));
+    const struct topology *cart = comm->topology;
+    TRY(check_array(sizes, cart->count, "dims"));
+    TRY(check_array(periods, cart->count, "periods"));
+    TRY(give_coordinates(cart, comm->rank, room, coordinates));
+    for (int i = 0; i < cart->count; i++) {
+        sizes[i] = cart->dimensions[i].size;
+        periods[i] = cart->dimensions[i].periodic;
+    }
+    return MPI_SUCCESS;
+}
+
+API(Cart_get, MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[])
+{
+    return CALL_LOCAL(get(comm, maxdims, dims, periods, coords));
+}
+
+static int coordinates_of(MPI_Comm handle, int rank, int room, int coordinates[])
+{
+    struct comm *comm;
+    TRY(cart_subject(handle, &comm));
+    if (rank < 0 || rank >= comm->size)
+        return FAIL(MPI_ERR_RANK, "rank is %d, but %s has ranks 0..%d", rank,
+                    object_label(&comm->object), comm->size - 1);
+    return give_coordinates(comm->topology, rank, room, coordinates);
+}
+
+API(Cart_coords, MPI_Comm comm, int rank, int maxdims, int coords[])
+{
+    return CALL_LOCAL(coordinates_of(comm, rank, maxdims, coords));
+}
+
+static int rank_at(MPI_Comm handle, const int coordinates[], int *result)
+{
+    struct comm *comm;
+    TRY(cart_subject(handle, &comm));
+    const struct topology *cart = comm->topology;
+    TRY(check_array(coordinates, cart->count, "coords"));
+    int rank = 0;
+    for (int i = 0; i < cart->count; i++) {
+        rank = cart_move(&cart->dimensions[i], rank, coordinates[i]);
+        if (rank == MPI_PROC_NULL)
+            return FAIL_HINT(MPI_ERR_ARG, "only a periodic dimension wraps around",
+                             "coords[%d] is %d, but must be in 0..%d", i, coordinates[i],
+                             cart->dimensions[i].size - 1);
+    }
+    return give_int(result, "rank", rank);
+}
+
+API(Cart_rank, MPI_Comm comm, const int coords[], int *rank)
+{
+    return CALL_LOCAL(rank_at(comm, coords, rank));
+}
+
+static int shift(MPI_Comm handle, int direction, int64_t steps, int *source, int *destination)
+{
+    struct comm *comm;
+    TRY(cart_subject(handle, &comm));
+    if (direction < 0 || direction >= comm->topology->count)
+        return FAIL(MPI_ERR_ARG, "direction is %d, but the grid has %d dimensions", direction,
+                    comm->topology->count);
+    TRY(check_pointer(source, "rank_source"));
+    TRY(check_pointer(destination, "rank_dest"));
+    const struct dimension *dimension = &comm->topology->dimensions[direction];
+    *source = cart_move(dimension, comm->rank, -steps);
+    *destination = cart_move(dimension, comm->rank, steps);
+    return MPI_SUCCESS;
+}
+
+API(Cart_shift, MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest)
+{
+    return CALL_LOCAL(shift(comm, direction, disp, rank_source, rank_dest));
+}
+
+static int choose_sizes(int points, int count, int sizes[])
+{
+    TRY(check_dims(count, sizes, 0));
+    if (points < 1)
+        return FAIL(MPI_ERR_ARG, "nnodes is %d, but must be positive", points);
+    int open = 0;
+    for (int i = 0; i < count; i++)
+        open += sizes[i] == 0;
+    int64_t fixed = product(count, sizes);
+    if (open ? points % fixed != 0 : points != fixed)
+        return FAIL_HINT(MPI_ERR_DIMS, "set the entries of dims that are to be chosen to 0",
+                         "the entries given in dims multiply to %lld, which does not %s %d",
+                         (long long)fixed, open ? "divide" : "equal", points);
+    if (open == 0)
+        return MPI_SUCCESS;
+
+    int *factors = must_calloc((size_t)open, sizeof *factors);
+    cart_balance((int)(points / fixed), open, factors);
+    for (int i = 0, next = 0; i < count; i++)
+        if (sizes[i] == 0)
+            sizes[i] = factors[next++];
+    free(factors);
+    return MPI_SUCCESS;
+}
+
+API(Dims_create, int nnodes, int ndims, int dims[])
+{
+    return CALL_LOCAL(choose_sizes(nnodes, ndims, dims));
+}

@@ -1,0 +1,43 @@
+/*
+ * The collective constructors of communicators. Their arguments have been checked. Each gives a
+ * record without a handle that has its parent's error handler, or NULL where the caller is left
+ * out.
+ */
+#ifndef ORIEL_COMM_CONSTRUCT_H
+#define ORIEL_COMM_CONSTRUCT_H
+
+#include "object/comm.h"
+
+/* The intracommunicator over every process of `comm`. */
+static inline struct comm *comm_whole(struct comm *comm)
+{
+    return comm->both ? comm->both : comm;
+}
+
+/* Contexts for one new communicator of either sort. */
+uint64_t comm_new_context(void);
+
+/* Builds the record once its ranks agree on a context. `remote` may be NULL. */
+struct comm *comm_derive(const struct comm *parent, struct group *group, struct group *remote,
+                         uint64_t context);
+
+/* The same groups and topology, with no context until comm_agree or comm_start_agreeing. */
+struct comm *comm_copy(const struct comm *parent);
+int comm_agree(struct comm *parent, struct comm *copy);
+int comm_start_agreeing(struct comm *parent, struct comm *copy, MPI_Request *request);
+
+/* `color` is not negative, or MPI_UNDEFINED. */
+int comm_split(struct comm *parent, int color, int key, struct comm **result);
+
+/* Ranks of an intracommunicator may name different groups, if those are disjoint. */
+int comm_create(struct comm *parent, struct group *group, struct comm **result);
+
+/* Collective over `group` alone. */
+int comm_create_group(struct comm *parent, struct group *group, int tag, struct comm **result);
+
+/* `peer` and `remote_leader` are read and checked at the local leader alone. */
+int comm_create_inter(struct comm *local, int leader, MPI_Comm peer, int remote_leader, int tag,
+                      struct comm **result);
+int comm_merge(struct comm *inter, bool high, struct comm **result);
+
+#endif
