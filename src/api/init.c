@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "api/argument.h"
-#include "collective/collective.h"
 #include "comm/hints.h"
 #include "message/message.h"
 #include "node/job.h"
@@ -91,7 +90,6 @@ static int init(const int *argc, char **const *argv, int required, int *provided
     comm_setup();
     remote_setup();
     message_setup();
-    collective_setup();
     init_describe(&info_env, argc ? *argc : 0, argv ? *argv : NULL);
 
     call_mode &= ~(unsigned)CALL_CLOSED;

@@ -18,3 +18,6 @@ api_sources += src/api/tool.c
 api_sources += src/api/topology.c
 
 api_sources += src/api/unsupported.c
+
+api_sources += src/api/collective.c
+api_sources += src/api/op.c

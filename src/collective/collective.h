@@ -11,9 +11,6 @@
 
 struct comm;
 
-/* Called once, by MPI_Init, after message_setup. */
-void collective_setup(void);
-
 int collective_barrier(struct comm *comm);
 int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root);
 

@@ -1,0 +1,11 @@
+core_sources += src/collective/algorithm.h
+core_sources += src/collective/call.c
+core_sources += src/collective/call.h
+core_sources += src/collective/collective.c
+core_sources += src/collective/collective.h
+core_sources += src/collective/move.c
+core_sources += src/collective/reduce.c
+core_sources += src/collective/run.c
+core_sources += src/collective/schedule.c
+core_sources += src/collective/schedule.h
+core_sources += src/collective/tree.h

@@ -8,12 +8,19 @@ struct datatype;
 
 struct op {
     MPI_Op handle;
+    const char *name;
     bool commutative;
-    size_t references;           /* 0 for a predefined operation, which is never freed */
-    MPI_User_function *function; /* a user-defined operation has one of these two */
+    size_t references;           /* of a user-defined operation */
+    MPI_User_function *function; /* which has one of these two */
     MPI_User_function_c *function_c;
 };
 
+static inline bool op_is_user_defined(const struct op *op)
+{
+    return op->function || op->function_c;
+}
+
+/* Takes no reference. */
 int op_find(MPI_Op handle, struct op **op);
 struct op *op_hold(struct op *op);
 void op_release(struct op *op);

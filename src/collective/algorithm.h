@@ -1,0 +1,43 @@
+/*
+ * The collective algorithms, each of which appends this rank's steps to a schedule. `blocks` is an
+ * array with one buffer for each rank. An input that is the very buffer of its output is in place.
+ *
+ * The reductions other than the scans all combine in one order, ((0 1) (2 3)) ((4 5) 6), whatever
+ * the root, the size and the algorithm. So operations need not commute, and floating-point results
+ * depend only on the number of ranks.
+ */
+#ifndef ORIEL_COLLECTIVE_ALGORITHM_H
+#define ORIEL_COLLECTIVE_ALGORITHM_H
+
+#include "collective/schedule.h"
+
+/* From this many bytes a pair, copying costs more than messages, so all pairs talk directly. */
+#define DIRECT_BYTES (8 * KIB)
+
+void plan_barrier(struct schedule *schedule);
+void plan_bcast(struct schedule *schedule, struct buffer data, int root);
+
+/* Only the root's `blocks` are read. */
+void plan_gather(struct schedule *schedule, struct buffer mine, const struct buffer *blocks,
+                 int root);
+void plan_scatter(struct schedule *schedule, const struct buffer *blocks, struct buffer mine,
+                  int root);
+
+void plan_allgather(struct schedule *schedule, struct buffer mine, const struct buffer *blocks);
+
+/* `sparse`: empty blocks need no message. `outgoing` is NULL for an exchange in place. */
+void plan_alltoall(struct schedule *schedule, const struct buffer *outgoing,
+                   const struct buffer *incoming, bool sparse);
+
+/* Only the root's `result` is written. */
+void plan_reduce(struct schedule *schedule, struct buffer mine, struct buffer result, int root);
+void plan_allreduce(struct schedule *schedule, struct buffer mine, struct buffer result);
+
+/* `blocks` divide `mine` in order. In place, `result` starts where `mine` does. */
+void plan_reduce_scatter(struct schedule *schedule, struct buffer mine, const struct buffer *blocks,
+                         struct buffer result);
+
+void plan_scan(struct schedule *schedule, struct buffer mine, struct buffer result);
+void plan_exscan(struct schedule *schedule, struct buffer mine, struct buffer result);
+
+#endif

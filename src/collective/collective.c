@@ -1,0 +1,41 @@
+#include "collective/collective.h"
+
+#include "collective/algorithm.h"
+
+int collective_barrier(struct comm *comm)
+{
+    struct schedule schedule;
+    schedule_init(&schedule, comm);
+    plan_barrier(&schedule);
+    return schedule_run(&schedule);
+}
+
+int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root)
+{
+    struct schedule schedule;
+    schedule_init(&schedule, comm);
+    plan_bcast(&schedule, buffer_of_bytes(data, size), root);
+    return schedule_run(&schedule);
+}
+
+int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, size_t each)
+{
+    struct schedule schedule;
+    schedule_init(&schedule, comm);
+    struct buffer *blocks = schedule_blocks(&schedule);
+    for (int rank = 0; rank < comm->size; rank++)
+        blocks[rank] = buffer_part(buffer_of_bytes(all, 0), (size_t)rank * each, each);
+    plan_allgather(&schedule, buffer_of_bytes(mine, each), blocks);
+    return schedule_run(&schedule);
+}
+
+int collective_ibcast_bytes(struct comm *comm, void *data, size_t size, int root,
+                            void (*done)(void *context), void *context, MPI_Request *request)
+{
+    struct schedule *schedule = must_realloc(NULL, 1, sizeof *schedule);
+    schedule_init(schedule, comm);
+    schedule->done = done;
+    schedule->context = context;
+    plan_bcast(schedule, buffer_of_bytes(data, size), root);
+    return schedule_start(schedule, request);
+}

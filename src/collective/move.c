@@ -1,0 +1,129 @@
+/* The collectives that move data without combining it. */
+#include "collective/algorithm.h"
+#include "collective/tree.h"
+
+/* Up to this many ranks, one round among all pairs beats two through a tree. */
+enum { FEW_RANKS = 4 };
+
+void plan_bcast(struct schedule *schedule, struct buffer data, int root)
+{
+    const struct comm *comm = schedule->comm;
+    int stride = 1;
+    for (; stride < comm->size; stride *= tree_radix()) {
+        struct team team = tree_team(comm, stride, root);
+        if (team_leader(&team) != comm->rank) {
+            schedule_receive(schedule, data, team_leader(&team));
+            schedule_wait(schedule);
+            break;
+        }
+    }
+    while (stride /= tree_radix()) {
+        struct team team = tree_team(comm, stride, root);
+        for (int run = 0; run < team.count; run++)
+            if (run != team.own)
+                schedule_send(schedule, data, team_member(&team, run));
+    }
+}
+
+void plan_gather(struct schedule *schedule, struct buffer mine, const struct buffer *blocks,
+                 int root)
+{
+    if (schedule->comm->rank != root) {
+        schedule_send(schedule, mine, root);
+        return;
+    }
+    for (int rank = 0; rank < schedule->comm->size; rank++)
+        if (rank != root)
+            schedule_receive(schedule, blocks[rank], rank);
+    schedule_copy(schedule, blocks[root], mine);
+}
+
+void plan_scatter(struct schedule *schedule, const struct buffer *blocks, struct buffer mine,
+                  int root)
+{
+    if (schedule->comm->rank != root) {
+        schedule_receive(schedule, mine, root);
+        return;
+    }
+    for (int rank = 0; rank < schedule->comm->size; rank++)
+        if (rank != root)
+            schedule_send(schedule, blocks[rank], rank);
+    schedule_copy(schedule, mine, blocks[root]);
+}
+
+/* Rank 0 packs the blocks, broadcasts them, and every rank unpacks those of the others. */
+static void allgather_by_tree(struct schedule *schedule, const struct buffer *blocks, size_t bytes)
+{
+    const struct comm *comm = schedule->comm;
+    struct buffer packed =
+        schedule_scratch(schedule, SCRATCH_PARTIAL, buffer_of_bytes(NULL, bytes));
+    struct buffer *pieces = schedule_blocks(schedule);
+    size_t position = 0;
+    for (int rank = 0; rank < comm->size; rank++) {
+        pieces[rank] = buffer_part(packed, position, buffer_bytes(&blocks[rank]));
+        position += pieces[rank].count;
+    }
+    plan_gather(schedule, blocks[comm->rank], pieces, 0);
+    if (comm->rank == 0)
+        schedule_wait(schedule);
+    plan_bcast(schedule, packed, 0);
+    for (int rank = 0; rank < comm->size; rank++)
+        if (rank != comm->rank)
+            schedule_copy(schedule, blocks[rank], pieces[rank]);
+}
+
+void plan_allgather(struct schedule *schedule, struct buffer mine, const struct buffer *blocks)
+{
+    const struct comm *comm = schedule->comm;
+    size_t bytes = 0;
+    for (int rank = 0; rank < comm->size; rank++)
+        bytes += buffer_bytes(&blocks[rank]);
+
+    schedule_copy(schedule, blocks[comm->rank], mine);
+    if (comm->size > FEW_RANKS && bytes < (size_t)comm->size * DIRECT_BYTES) {
+        allgather_by_tree(schedule, blocks, bytes);
+        return;
+    }
+    for (int distance = 1; distance < comm->size; distance++) {
+        int source = rank_after(comm, comm->size - distance);
+        schedule_send(schedule, blocks[comm->rank], rank_after(comm, distance));
+        schedule_receive(schedule, blocks[source], source);
+    }
+}
+
+/* In each round the ranks pair off, so room for one block is enough. */
+static void alltoall_in_place(struct schedule *schedule, const struct buffer *blocks, bool sparse)
+{
+    const struct comm *comm = schedule->comm;
+    for (int round = 0; round < comm->size; round++) {
+        int peer = (round + comm->size - comm->rank) % comm->size;
+        size_t bytes = buffer_bytes(&blocks[peer]);
+        if (peer == comm->rank || (sparse && !bytes))
+            continue;
+        struct buffer saved =
+            schedule_scratch(schedule, SCRATCH_PARTIAL, buffer_of_bytes(NULL, bytes));
+        schedule_copy(schedule, saved, blocks[peer]);
+        schedule_send(schedule, saved, peer);
+        schedule_receive(schedule, blocks[peer], peer);
+        schedule_wait(schedule);
+    }
+}
+
+void plan_alltoall(struct schedule *schedule, const struct buffer *outgoing,
+                   const struct buffer *incoming, bool sparse)
+{
+    const struct comm *comm = schedule->comm;
+    if (!outgoing) {
+        alltoall_in_place(schedule, incoming, sparse);
+        return;
+    }
+    for (int distance = 1; distance < comm->size; distance++) {
+        int target = rank_after(comm, distance);
+        int source = rank_after(comm, comm->size - distance);
+        if (!sparse || buffer_bytes(&outgoing[target]))
+            schedule_send(schedule, outgoing[target], target);
+        if (!sparse || buffer_bytes(&incoming[source]))
+            schedule_receive(schedule, incoming[source], source);
+    }
+    schedule_copy(schedule, incoming[comm->rank], outgoing[comm->rank]);
+}

@@ -1,0 +1,215 @@
+/* Runs schedules. Each has its own tag, so any number may be in progress on one communicator. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "collective/schedule.h"
+
+static void note_length(struct schedule *schedule, int rank, size_t sent, size_t expected)
+{
+    if (schedule->fault.sent == schedule->fault.expected)
+        schedule->fault = (struct length_fault){.sent = sent, .expected = expected, .rank = rank};
+}
+
+static int outcome(const struct schedule *schedule)
+{
+    const struct length_fault *fault = &schedule->fault;
+    if (LIKELY(fault->sent == fault->expected))
+        return MPI_SUCCESS;
+    return FAIL_HINT(fault->sent > fault->expected ? MPI_ERR_TRUNCATE : MPI_ERR_NOT_SAME,
+                     "the ranks disagree on a count or a datatype, or call different collectives",
+                     "rank %d of %s sent %zu bytes where this rank expects %zu", fault->rank,
+                     object_label(&schedule->comm->object), fault->sent, fault->expected);
+}
+
+static void start_transfer(struct schedule *schedule, const struct step *step,
+                           void (*done)(struct request *request))
+{
+    const struct buffer *buffer = &step->buffer;
+    if (step->kind == STEP_SEND && buffer_is_contiguous(buffer) &&
+        message_try_send(schedule->comm, CONTEXT_COLLECTIVE, step->rank, schedule->tag,
+                         buffer_start(buffer), buffer_bytes(buffer)))
+        return;
+    struct message *message = &schedule->messages[schedule->started++];
+    message_prepare(message, schedule->comm, CONTEXT_COLLECTIVE, step->rank, schedule->tag, buffer);
+    message->request.done = done;
+    message->request.owner = schedule;
+    schedule->active++;
+    if (step->kind == STEP_SEND)
+        message_send(message);
+    else
+        message_receive(message);
+}
+
+static void retire_transfers(struct schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->started; i++) {
+        const struct message *message = &schedule->messages[i];
+        size_t room = buffer_bytes(&message->buffer);
+        if (message->receives && (message->size > room || !schedule->allows_short))
+            note_length(schedule, message->rank, message->size, room);
+    }
+    schedule->started = 0;
+}
+
+static void copy(struct schedule *schedule, const struct step *step)
+{
+    size_t bytes = buffer_bytes(&step->source);
+    size_t room = buffer_bytes(&step->buffer);
+    if (bytes > room)
+        note_length(schedule, schedule->comm->rank, bytes, room);
+    buffer_copy(&step->buffer, &step->source, min_size(bytes, room));
+}
+
+/*
+ * Does the steps up to a wait that cannot pass yet; returns true at the end. `done` is called as
+ * each message completes. Meanwhile `active` is one higher, so that it never re-enters.
+ */
+static bool advance(struct schedule *schedule, void (*done)(struct request *request))
+{
+    schedule->active++;
+    for (; schedule->next < schedule->count; schedule->next++) {
+        const struct step *step = &schedule->steps[schedule->next];
+        if (step->kind == STEP_WAIT) {
+            if (schedule->active > 1)
+                break;
+            retire_transfers(schedule);
+        } else if (step->kind == STEP_COPY) {
+            copy(schedule, step);
+        } else if (step->kind == STEP_REDUCE) {
+            op_apply(schedule->op, step->source.base, step->buffer.base, step->buffer.count,
+                     step->buffer.type);
+        } else {
+            start_transfer(schedule, step, done);
+        }
+    }
+    schedule->active--;
+    return schedule->next == schedule->count;
+}
+
+static void describe(const struct request *request, char *text, size_t size)
+{
+    const struct schedule *schedule = CONTAINER_OF(request, const struct schedule, request);
+    const struct message *message = schedule->messages;
+    while (!request_is_active(&message->request))
+        message++;
+    snprintf(text, size, "rank %d to take part in collective operation %d on %s", message->rank,
+             schedule->tag + 1, object_label(&schedule->comm->object));
+}
+
+static int finish(struct request *request, UNUSED MPI_Status *status)
+{
+    return outcome(CONTAINER_OF(request, struct schedule, request));
+}
+
+static int destroy(struct request *request)
+{
+    free(CONTAINER_OF(request, struct schedule, request));
+    return MPI_SUCCESS;
+}
+
+static const struct request_methods methods = {
+    .wait_kind = WAIT_COLLECTIVE, .describe = describe, .finish = finish, .destroy = destroy};
+
+/* Calls `visit` for each reference to a datatype in the steps. */
+static void visit_types(const struct schedule *schedule, void (*visit)(const struct datatype *type))
+{
+    for (size_t i = 0; i < schedule->count; i++) {
+        const struct step *step = &schedule->steps[i];
+        if (step->buffer.type)
+            visit(step->buffer.type);
+        if (step->source.type)
+            visit(step->source.type);
+    }
+}
+
+static void hold_type(const struct datatype *type)
+{
+    datatype_hold(type);
+}
+
+static void hold_objects(struct schedule *schedule)
+{
+    visit_types(schedule, hold_type);
+    if (schedule->op)
+        op_hold(schedule->op);
+}
+
+static void release_objects(struct schedule *schedule)
+{
+    visit_types(schedule, datatype_release);
+    if (schedule->op)
+        op_release(schedule->op);
+}
+
+static int begin(struct schedule *schedule)
+{
+    schedule_wait(schedule);
+    schedule->messages =
+        schedule_allocate(schedule, schedule->most_transfers * sizeof(struct message));
+    if (UNLIKELY(schedule->memory_denied)) {
+        schedule_clear(schedule);
+        return FAIL(MPI_ERR_NO_MEM, "cannot allocate %zu bytes for intermediate results",
+                    schedule->memory_denied);
+    }
+    request_init(&schedule->request, &methods, schedule->comm);
+    schedule->tag = (int)(schedule->comm->sequence++ % COMM_TAG_UB);
+    return MPI_SUCCESS;
+}
+
+/* Leaves the next steps to the calling thread, on which a user's function expects to run. */
+static void count_transfer(struct request *request)
+{
+    struct schedule *schedule = request->owner;
+    schedule->active--;
+}
+
+int schedule_run(struct schedule *schedule)
+{
+    TRY(begin(schedule));
+    /* Another thread may free them while this one waits. */
+    bool threaded = call_mode & CALL_THREADED;
+    if (threaded)
+        hold_objects(schedule);
+    comm_hold(schedule->comm);
+    while (!advance(schedule, count_transfer))
+        WAIT_UNTIL(!schedule->active, WAIT_COLLECTIVE, "%s", request_describe(&schedule->request));
+    int code = outcome(schedule);
+    comm_release(schedule->comm);
+    if (threaded)
+        release_objects(schedule);
+    schedule_clear(schedule);
+    return code;
+}
+
+static void resume_after(struct request *request);
+
+static void resume(struct schedule *schedule)
+{
+    if (!advance(schedule, resume_after))
+        return;
+    if (schedule->done)
+        schedule->done(schedule->context);
+    release_objects(schedule);
+    schedule_clear(schedule);
+    request_complete(&schedule->request);
+}
+
+static void resume_after(struct request *request)
+{
+    struct schedule *schedule = request->owner;
+    if (--schedule->active == 0)
+        resume(schedule);
+}
+
+int schedule_start(struct schedule *schedule, MPI_Request *request)
+{
+    int code = begin(schedule);
+    if (code) {
+        free(schedule);
+        return code;
+    }
+    hold_objects(schedule);
+    *request = request_handle(&schedule->request);
+    resume(schedule);
+    return MPI_SUCCESS;
+}
