@@ -1,0 +1,44 @@
+bin_PROGRAMS += oriel-bench
+dist_man_MANS += src/tools/bench/oriel-bench.1
+
+# The sources are installed too, for oriel-compare and users to compile with other MPIs.
+benchdir = $(pkgdatadir)/bench
+bench_DATA = $(bench_sources)
+oriel_bench_SOURCES = $(bench_sources)
+oriel_bench_LDADD = libmpi_abi.la
+oriel_bench_LDFLAGS = $(mpi_program_ldflags)
+
+bench_sources =
+bench_sources += src/tools/bench/arena.c
+bench_sources += src/tools/bench/arena.h
+bench_sources += src/tools/bench/bench.h
+bench_sources += src/tools/bench/data.c
+bench_sources += src/tools/bench/data.h
+bench_sources += src/tools/bench/element.c
+bench_sources += src/tools/bench/element.h
+bench_sources += src/tools/bench/halo.c
+bench_sources += src/tools/bench/hash.c
+bench_sources += src/tools/bench/lifetime.c
+bench_sources += src/tools/bench/limit.c
+bench_sources += src/tools/bench/main.c
+bench_sources += src/tools/bench/matmul.c
+bench_sources += src/tools/bench/measure.c
+bench_sources += src/tools/bench/measure.h
+bench_sources += src/tools/bench/message.c
+bench_sources += src/tools/bench/options.c
+bench_sources += src/tools/bench/options.h
+bench_sources += src/tools/bench/report.c
+bench_sources += src/tools/bench/report.h
+bench_sources += src/tools/bench/resident.c
+bench_sources += src/tools/bench/resident.h
+bench_sources += src/tools/bench/row.c
+bench_sources += src/tools/bench/row.h
+bench_sources += src/tools/bench/stream.c
+bench_sources += src/tools/bench/stream.h
+bench_sources += src/tools/bench/suite.c
+bench_sources += src/tools/bench/suite.h
+bench_sources += src/tools/bench/transfer.c
+bench_sources += src/tools/bench/window.c
+bench_sources += src/tools/bench/window.h
+bench_sources += src/tools/bench/workload.h
+bench_sources += src/tools/bench/world.c
