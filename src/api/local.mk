@@ -21,3 +21,7 @@ api_sources += src/api/unsupported.c
 
 api_sources += src/api/collective.c
 api_sources += src/api/op.c
+
+api_sources += src/api/pack.c
+api_sources += src/api/type_create.c
+api_sources += src/api/type_query.c

@@ -1,0 +1,148 @@
+/* Packing, and addresses. Packed data is a buffer's bytes in type-map order, and nothing else. */
+#include "api/entry.h"
+#include "datatype/buffer.h"
+#include "object/comm.h"
+
+enum direction { PACK, UNPACK };
+
+struct packing {
+    enum direction direction;
+    const void *data;
+    MPI_Count count;
+    MPI_Datatype type;
+    const void *packed;
+    MPI_Count size;
+    MPI_Comm comm;
+};
+
+static int check_room(const struct packing *call, MPI_Count position, size_t bytes)
+{
+    bool packs = call->direction == PACK;
+    if (call->size < 0)
+        return FAIL(MPI_ERR_ARG, "%s is %lld, but must not be negative",
+                    packs ? "outsize" : "insize", (long long)call->size);
+    if (position < 0 || position > call->size)
+        return FAIL(MPI_ERR_ARG, "position is %lld, outside the packed buffer of %lld bytes",
+                    (long long)position, (long long)call->size);
+    if (bytes > (size_t)(call->size - position))
+        return FAIL_HINT(MPI_ERR_TRUNCATE,
+                         packs ? "MPI_Pack_size tells how much room the data needs"
+                               : "unpack the counts and datatypes that were packed",
+                         "%zu bytes from position %lld overrun the packed buffer of %lld bytes",
+                         bytes, (long long)position, (long long)call->size);
+    if (bytes > 0 && !call->packed)
+        return FAIL(MPI_ERR_BUFFER, "the packed buffer is a null pointer");
+    return MPI_SUCCESS;
+}
+
+ALWAYS_INLINE int move(const struct packing *call, MPI_Count *position)
+{
+    struct comm *comm;
+    struct buffer data;
+    TRY(comm_subject(call->comm, &comm));
+    TRY(buffer_check(&data, call->data, call->count, call->type,
+                     call->direction == PACK ? "input" : "output"));
+    TRY(check_pointer(position, "position"));
+    size_t bytes = buffer_bytes(&data);
+    TRY(check_room(call, *position, bytes));
+    char *packed = address_add(call->packed, *position);
+    if (call->direction == PACK)
+        buffer_pack(&data, 0, packed, bytes);
+    else
+        buffer_unpack(&data, 0, packed, bytes);
+    *position += (MPI_Count)bytes;
+    return MPI_SUCCESS;
+}
+
+ALWAYS_INLINE int move_at_int(const struct packing *call, int *position)
+{
+    MPI_Count wide = position ? *position : 0;
+    TRY(move(call, position ? &wide : NULL));
+    *position = (int)wide;
+    return MPI_SUCCESS;
+}
+
+API(Pack, const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize,
+    int *position, MPI_Comm comm)
+{
+    return CALL_LOCAL(move_at_int(
+        &(struct packing){PACK, inbuf, incount, datatype, outbuf, outsize, comm}, position));
+}
+
+API(Pack_c, const void *inbuf, MPI_Count incount, MPI_Datatype datatype, void *outbuf,
+    MPI_Count outsize, MPI_Count *position, MPI_Comm comm)
+{
+    return CALL_LOCAL(
+        move(&(struct packing){PACK, inbuf, incount, datatype, outbuf, outsize, comm}, position));
+}
+
+API(Unpack, const void *inbuf, int insize, int *position, void *outbuf, int outcount,
+    MPI_Datatype datatype, MPI_Comm comm)
+{
+    return CALL_LOCAL(move_at_int(
+        &(struct packing){UNPACK, outbuf, outcount, datatype, inbuf, insize, comm}, position));
+}
+
+API(Unpack_c, const void *inbuf, MPI_Count insize, MPI_Count *position, void *outbuf,
+    MPI_Count outcount, MPI_Datatype datatype, MPI_Comm comm)
+{
+    return CALL_LOCAL(
+        move(&(struct packing){UNPACK, outbuf, outcount, datatype, inbuf, insize, comm}, position));
+}
+
+static int pack_size(MPI_Count count, MPI_Datatype handle, MPI_Comm comm_handle, MPI_Count *size)
+{
+    struct comm *comm;
+    struct datatype *type;
+    MPI_Count bytes;
+    TRY(comm_subject(comm_handle, &comm));
+    TRY(check_count(count, "incount"));
+    TRY(datatype_find(handle, &type));
+    TRY(check_pointer(size, "size"));
+    if (__builtin_mul_overflow(count, type->size, &bytes))
+        return FAIL(MPI_ERR_COUNT, "%lld elements of %zu bytes overflow 63 bits", (long long)count,
+                    type->size);
+    *size = bytes;
+    return MPI_SUCCESS;
+}
+
+static int int_pack_size(int count, MPI_Datatype handle, MPI_Comm comm, int *size)
+{
+    MPI_Count wide;
+    TRY(pack_size(count, handle, comm, &wide));
+    TRY(check_pointer(size, "size"));
+    *size = wide <= INT_MAX ? (int)wide : MPI_UNDEFINED;
+    return MPI_SUCCESS;
+}
+
+API(Pack_size, int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
+{
+    return CALL_LOCAL(int_pack_size(incount, datatype, comm, size));
+}
+
+API(Pack_size_c, MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MPI_Count *size)
+{
+    return CALL_LOCAL(pack_size(incount, datatype, comm, size));
+}
+
+static int get_address(const void *location, MPI_Aint *address)
+{
+    TRY(check_pointer(address, "address"));
+    *address = (MPI_Aint)location;
+    return MPI_SUCCESS;
+}
+
+API(Get_address, const void *location, MPI_Aint *address)
+{
+    return CALL_ANY_TIME(get_address(location, address));
+}
+
+API_RETURNING(MPI_Aint, Aint_add, MPI_Aint base, MPI_Aint disp)
+{
+    return (MPI_Aint)((uintptr_t)base + (uintptr_t)disp);
+}
+
+API_RETURNING(MPI_Aint, Aint_diff, MPI_Aint addr1, MPI_Aint addr2)
+{
+    return (MPI_Aint)((uintptr_t)addr1 - (uintptr_t)addr2);
+}

@@ -1,0 +1,119 @@
+#include "datatype/construct.h"
+
+#include "datatype/array.h"
+
+static int check_not_negative(const struct argument *argument, int code)
+{
+    return argument_check_range(argument, 0, INT64_MAX, code);
+}
+
+static int build_contiguous(const struct recipe *recipe, struct typemap *map)
+{
+    const struct argument *count = &recipe->arguments[0];
+    TRY(check_not_negative(count, MPI_ERR_COUNT));
+    *map = typemap_of(recipe->types[0]);
+    typemap_repeat(map, argument_at(count, 0), recipe->types[0]->extent);
+    return MPI_SUCCESS;
+}
+
+/* The stride counts in steps of `unit` bytes. */
+static int build_vector(const struct recipe *recipe, MPI_Aint unit, struct typemap *map)
+{
+    const struct argument *count = &recipe->arguments[0], *length = count + 1, *stride = count + 2;
+    TRY(check_not_negative(count, MPI_ERR_COUNT));
+    TRY(check_not_negative(length, MPI_ERR_ARG));
+    MPI_Count blocks = argument_at(count, 0);
+    *map = typemap_of(recipe->types[0]);
+    typemap_repeat(map, argument_at(length, 0), recipe->types[0]->extent);
+    typemap_repeat(map, blocks, blocks > 1 ? typemap_scale(map, argument_at(stride, 0), unit) : 0);
+    return MPI_SUCCESS;
+}
+
+/* The indexed types and structs. One length or one type serves for all blocks. */
+static int build_list(const struct recipe *recipe, MPI_Aint unit, struct typemap *map)
+{
+    const struct argument *count = &recipe->arguments[0], *lengths = count + 1,
+                          *displacements = count + 2;
+    TRY(check_not_negative(lengths, MPI_ERR_ARG));
+    struct typemap_list list = {0};
+
+    /* Like blocks in a row share one layout, by which the list knows them to be alike. */
+    struct typemap block = {0};
+    const struct datatype *block_type = NULL;
+    MPI_Count block_length = 0;
+    for (MPI_Count i = 0; i < displacements->length; i++) {
+        const struct datatype *type = recipe->types[recipe->type_count > 1 ? i : 0];
+        MPI_Count length = argument_at(lengths, lengths->length > 1 ? i : 0);
+        if (length == 0)
+            continue;
+        if (type != block_type || length != block_length) {
+            typemap_release(&block);
+            block = typemap_of(block_type = type);
+            typemap_repeat(&block, block_length = length, type->extent);
+        }
+        struct typemap placed = typemap_copy(&block);
+        typemap_shift(&placed, typemap_scale(&placed, argument_at(displacements, i), unit));
+        typemap_add(&list, &placed);
+    }
+    typemap_release(&block);
+    *map = typemap_join(&list);
+    return MPI_SUCCESS;
+}
+
+static int build(const struct recipe *recipe, struct typemap *map)
+{
+    const struct argument *arguments = recipe->arguments;
+    switch (recipe->combiner) {
+    case MPI_COMBINER_CONTIGUOUS:
+        return build_contiguous(recipe, map);
+    case MPI_COMBINER_VECTOR:
+        return build_vector(recipe, recipe->types[0]->extent, map);
+    case MPI_COMBINER_HVECTOR:
+        return build_vector(recipe, 1, map);
+    case MPI_COMBINER_INDEXED:
+    case MPI_COMBINER_INDEXED_BLOCK:
+        return build_list(recipe, recipe->types[0]->extent, map);
+    case MPI_COMBINER_HINDEXED:
+    case MPI_COMBINER_HINDEXED_BLOCK:
+    case MPI_COMBINER_STRUCT:
+        return build_list(recipe, 1, map);
+    case MPI_COMBINER_SUBARRAY:
+        return array_subarray(recipe, map);
+    case MPI_COMBINER_DARRAY:
+        return array_distributed(recipe, map);
+    case MPI_COMBINER_RESIZED:
+        *map = typemap_of(recipe->types[0]);
+        typemap_resize(map, argument_at(&arguments[0], 0), argument_at(&arguments[1], 0));
+        return MPI_SUCCESS;
+    default: /* a duplicate, or a Fortran 90 type */
+        *map = typemap_of(recipe->types[0]);
+        return MPI_SUCCESS;
+    }
+}
+
+static int describe(const struct recipe *recipe, struct datatype *type)
+{
+    struct typemap map;
+    TRY(build(recipe, &map));
+    TRY(typemap_finish(&map, type));
+    type->nesting = 1;
+    for (size_t i = 0; i < recipe->type_count; i++)
+        if (recipe->types[i]->nesting >= type->nesting)
+            type->nesting = recipe->types[i]->nesting + 1;
+    type->committed = recipe->combiner == MPI_COMBINER_DUP && recipe->types[0]->committed;
+    return MPI_SUCCESS;
+}
+
+int datatype_create(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
+                    const MPI_Datatype *types, MPI_Count type_count, MPI_Datatype *handle)
+{
+    struct datatype value = {0};
+    TRY(recipe_new(combiner, arguments, types, type_count, &value.recipe));
+    int code = describe(value.recipe, &value);
+    if (code) {
+        recipe_free(value.recipe);
+        return code;
+    }
+    *handle = datatype_new(&value);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,52 @@
+/* A constructor's arguments: what a datatype is built from, and what MPI_Type_get_contents tells.
+ */
+#ifndef ORIEL_DATATYPE_RECIPE_H
+#define ORIEL_DATATYPE_RECIPE_H
+
+#include "datatype/datatype.h"
+
+/* The C type of an argument, which is also the array of the contents that it goes to. */
+enum argument_kind { ARGUMENT_INT, ARGUMENT_ADDRESS, ARGUMENT_COUNT, ARGUMENT_KINDS };
+
+/* A number, or an array of them. */
+struct argument {
+    const char *name;
+    enum argument_kind kind;
+    const void *values;
+    MPI_Count length;
+};
+
+enum { RECIPE_ARGUMENTS = 8 };
+
+struct recipe {
+    int combiner;
+    struct argument arguments[RECIPE_ARGUMENTS]; /* in the constructor's order; the rest are zero */
+    size_t type_count;
+    const struct datatype **types;
+};
+
+static inline MPI_Count argument_at(const struct argument *argument, MPI_Count index)
+{
+    switch (argument->kind) {
+    case ARGUMENT_INT:
+        return ((const int *)argument->values)[index];
+    case ARGUMENT_ADDRESS:
+        return ((const MPI_Aint *)argument->values)[index];
+    default:
+        return ((const MPI_Count *)argument->values)[index];
+    }
+}
+
+/* Checks that the values lie in [low, high], or else describes the first that does not. */
+int argument_check_range(const struct argument *argument, MPI_Count low, MPI_Count high, int code);
+
+/* Checks the pointers, lengths and handles, and copies everything. The recipe holds its types. */
+int recipe_new(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
+               const MPI_Datatype *types, MPI_Count type_count, struct recipe **recipe);
+void recipe_free(struct recipe *recipe);
+
+/* How many numbers of a kind there are, and their values. */
+size_t recipe_length(const struct recipe *recipe, enum argument_kind kind);
+void recipe_read(const struct recipe *recipe, enum argument_kind kind, void *values);
+
+#endif

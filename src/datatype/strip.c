@@ -1,0 +1,90 @@
+/* The loops that copy strips: one for each class of block size, so that no block costs a call. */
+#include "datatype/strip.h"
+
+enum { VECTOR = 16, INLINE_MAX = 256 };
+
+/* Moves `width` bytes from the start of a block and, unless that is all, from its end. */
+ALWAYS_INLINE void move_block(char *to, const char *from, size_t bytes, size_t width, bool exact)
+{
+    if (width == 0) {
+        copy_bytes(to, from, bytes);
+        return;
+    }
+    size_t step = min_size(width, VECTOR);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < width; i += step)
+        memmove(to + i, from + i, step);
+    if (exact)
+        return;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < width; i += step)
+        memmove(to + bytes - width + i, from + bytes - width + i, step);
+}
+
+ALWAYS_INLINE char *block_at(const struct side *side, bool listed, size_t index)
+{
+    return address_add(side->base, listed ? side->offsets[index] : (ptrdiff_t)index * side->stride);
+}
+
+ALWAYS_INLINE void move_blocks(const struct strip *strip, bool a_listed, bool b_listed,
+                               size_t width, bool exact)
+{
+    const struct strip s = *strip; /* out of reach of the stores below */
+    size_t i = 0;
+    if (exact && width <= VECTOR)
+        for (; i + 4 <= s.count; i += 4)
+#pragma GCC unroll 4
+            for (size_t k = 0; k < 4; k++)
+                move_block(block_at(&s.a, a_listed, i + k), block_at(&s.b, b_listed, i + k),
+                           s.block, width, exact);
+    for (; i < s.count; i++)
+        move_block(block_at(&s.a, a_listed, i), block_at(&s.b, b_listed, i), s.block, width, exact);
+}
+
+ALWAYS_INLINE void move_strip(const struct strip *strip, size_t width, bool exact)
+{
+    if (!strip->a.offsets && !strip->b.offsets)
+        move_blocks(strip, false, false, width, exact);
+    else if (!strip->a.offsets)
+        move_blocks(strip, false, true, width, exact);
+    else if (!strip->b.offsets)
+        move_blocks(strip, true, false, width, exact);
+    else
+        move_blocks(strip, true, true, width, exact);
+}
+
+/* move_N is for blocks of N bytes, and move_over_N for those between N and 2 N. */
+#define WIDTHS(X) X(1) X(2) X(4) X(8) X(16) X(32) X(64) X(128)
+#define DEFINE_KERNELS(width)                                \
+    static void move_##width(const struct strip *strip)      \
+    {                                                        \
+        move_strip(strip, width, true);                      \
+    }                                                        \
+    static void move_over_##width(const struct strip *strip) \
+    {                                                        \
+        move_strip(strip, width, false);                     \
+    }
+WIDTHS(DEFINE_KERNELS)
+
+static void move_long(const struct strip *strip)
+{
+    const struct strip s = *strip;
+    for (size_t i = 0; i < s.count; i++)
+        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), s.block);
+}
+
+static void move_mixed(const struct strip *strip)
+{
+    const struct strip s = *strip;
+    for (size_t i = 0; i < s.count; i++)
+        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), (size_t)(s.starts[i + 1] - s.starts[i]));
+}
+
+strip_kernel *strip_kernel_for(size_t block)
+{
+#define KERNEL_ROW(width) {move_##width, move_over_##width},
+    static strip_kernel *const kernels[][2] = {WIDTHS(KERNEL_ROW)};
+    if (block - 1 >= INLINE_MAX - 1)
+        return block ? move_long : move_mixed;
+    return kernels[63 - __builtin_clzl(block)][(block & (block - 1)) != 0];
+}

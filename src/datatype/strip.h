@@ -1,0 +1,93 @@
+/* Strips: the same sequence of blocks in two places. Walks and copies of layouts come down to
+ * these. */
+#ifndef ORIEL_DATATYPE_STRIP_H
+#define ORIEL_DATATYPE_STRIP_H
+
+#include "datatype/buffer.h"
+#include "datatype/layout.h"
+
+/* Block i starts offsets[i] from the base, or i * stride if there are no offsets. */
+struct side {
+    char *base;
+    ptrdiff_t stride;
+    const ptrdiff_t *offsets;
+};
+
+struct strip {
+    struct side a, b;
+    size_t count;
+    size_t block;            /* the size of each block, or 0 if `starts` tells */
+    const ptrdiff_t *starts; /* block i has starts[i + 1] - starts[i] bytes */
+};
+
+/* Data that begins at `base`. It is contiguous if there is no layout. */
+struct place {
+    char *base;
+    const struct layout *layout;
+};
+
+ALWAYS_INLINE char *side_at(const struct side *side, size_t index)
+{
+    return address_add(side->base,
+                       side->offsets ? side->offsets[index] : (ptrdiff_t)index * side->stride);
+}
+
+ALWAYS_INLINE size_t strip_block(const struct strip *strip, size_t index)
+{
+    return strip->block ? strip->block : (size_t)(strip->starts[index + 1] - strip->starts[index]);
+}
+
+/* Leaves out the first blocks. */
+ALWAYS_INLINE struct side side_skip(struct side side, size_t blocks)
+{
+    if (side.offsets)
+        side.offsets += blocks;
+    else
+        side.base = address_add(side.base, (ptrdiff_t)blocks * side.stride);
+    return side;
+}
+
+/* The items of a place. A contiguous one is cut into items as `shape` is. */
+ALWAYS_INLINE struct side side_of(struct place place, const struct layout *shape)
+{
+    if (place.layout)
+        return (struct side){place.base, place.layout->stride, place.layout->offsets};
+    return (struct side){place.base, (ptrdiff_t)shape->block, shape->starts};
+}
+
+/* Pairs `count` items of two places, from `first` on. Their items have the sizes of `shape`'s. */
+ALWAYS_INLINE struct strip strip_of(struct place a, struct place b, const struct layout *shape,
+                                    size_t first, size_t count)
+{
+    return (struct strip){side_skip(side_of(a, shape), first), side_skip(side_of(b, shape), first),
+                          count, shape->block, shape->starts ? shape->starts + first : NULL};
+}
+
+/* The place of a buffer that is not empty, given one of its type's layouts. It may use `room`. */
+ALWAYS_INLINE struct place place_of(const struct buffer *buffer, struct layout *layout,
+                                    struct layout *room)
+{
+    const struct datatype *type = buffer->type;
+    if (buffer->count == 1 || (!layout && type->extent == (MPI_Aint)type->size))
+        return (struct place){buffer_start(buffer), layout};
+    *room = layout_loop(layout, type->size, buffer->count, type->extent);
+    return (struct place){buffer_start(buffer), room};
+}
+
+/* Copies a strip from side b to side a. */
+typedef void strip_kernel(const struct strip *strip);
+
+/* The kernel for strips whose `block` has this value. */
+strip_kernel *strip_kernel_for(size_t block);
+
+static inline void strip_copy(const struct strip *strip)
+{
+    strip_kernel_for(strip->block)(strip);
+}
+
+typedef void strip_visitor(void *context, const struct strip *strip);
+
+/* Visits the first `bytes` of any two places, in order. */
+void strip_walk(struct place a, struct place b, size_t bytes, strip_visitor *visit, void *context);
+
+#endif
