@@ -4,23 +4,32 @@
 #if defined(__x86_64__)
 
 #include <immintrin.h>
-#include <unistd.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/atomic.h"
 
-/* A larger figure is the sum of several caches, or is shared by very many cores. */
+/* A larger cache is shared by so many cores that one copy cannot count on it. */
 #define LARGEST_CACHE (32 * MIB)
+
+/* Asks the kernel, because sysconf adds up the separate caches of a package. */
+static size_t last_cache_size(void)
+{
+    char kibibytes[32] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
+    if (!file)
+        return LARGEST_CACHE;
+    size_t size = fgets(kibibytes, sizeof kibibytes, file) ? strtoul(kibibytes, NULL, 10) * KIB : 0;
+    fclose(file);
+    return size ? min_size(size, LARGEST_CACHE) : LARGEST_CACHE;
+}
 
 static size_t streaming_threshold(void)
 {
     static uint64_t known;
-    size_t threshold = load_acquire(&known);
-    if (UNLIKELY(!threshold)) {
-        long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-        threshold = cache > 0 ? min_size((size_t)cache, LARGEST_CACHE) : LARGEST_CACHE;
-        store_release(&known, threshold);
-    }
-    return threshold;
+    if (UNLIKELY(!load_relaxed(&known)))
+        store_relaxed(&known, last_cache_size());
+    return load_relaxed(&known);
 }
 
 /* These copy whole lines, to an aligned address. */
