@@ -25,3 +25,12 @@ api_sources += src/api/op.c
 api_sources += src/api/pack.c
 api_sources += src/api/type_create.c
 api_sources += src/api/type_query.c
+
+api_sources += src/api/completion.c
+api_sources += src/api/envelope.h
+api_sources += src/api/probe.c
+api_sources += src/api/request.c
+api_sources += src/api/send.c
+api_sources += src/api/send_buffer.c
+api_sources += src/api/sendrecv.c
+api_sources += src/api/status.c

@@ -1,6 +1,7 @@
 /*
  * Queues that match receives with messages, oldest first. A search that the first few entries do
- * not settle uses hash indexes, which are built on demand, so its cost does not grow with the queue.
+ * not settle uses hash indexes, which are built on demand, so its cost does not grow with the
+ * queue.
  */
 #ifndef ORIEL_MESSAGE_MATCH_H
 #define ORIEL_MESSAGE_MATCH_H
@@ -41,8 +42,25 @@ static inline bool match_accepts(const struct envelope *receive, const struct en
            (receive->tag == message->tag || receive->tag == MPI_ANY_TAG);
 }
 
-void match_append(struct match_queue *queue, struct match_entry *entry);
-void match_remove(struct match_queue *queue, struct match_entry *entry);
+void match_index(struct match_queue *queue, struct match_entry *entry);
+void match_unindex(struct match_queue *queue, struct match_entry *entry);
+
+static inline void match_append(struct match_queue *queue, struct match_entry *entry)
+{
+    entry->serial = ++queue->last_serial;
+    list_append(&queue->entries, &entry->in_order);
+    queue->count++;
+    if (UNLIKELY(queue->buckets))
+        match_index(queue, entry);
+}
+
+static inline void match_remove(struct match_queue *queue, struct match_entry *entry)
+{
+    list_remove(&entry->in_order);
+    queue->count--;
+    if (UNLIKELY(queue->buckets))
+        match_unindex(queue, entry);
+}
 
 /* The oldest message that a receive accepts, or the oldest receive for a message, or NULL. */
 struct match_entry *match_find(struct match_queue *queue, const struct envelope *envelope);

@@ -36,14 +36,17 @@ struct message {
     /* The rest is filled in as it proceeds. */
     bool receives;
     bool cancelled;
-    uint8_t step;     /* enum message_step */
-    int peer;         /* job rank */
-    uint32_t ticket;  /* of a send's first packet */
-    size_t size;      /* bytes that the sender offers */
-    size_t accepted;  /* bytes that the receiver has room for */
-    size_t moved;     /* bytes of those that are through the pipeline */
-    uint64_t partner; /* address of the peer's record */
-    uint64_t stamp;   /* the sender's message_stamp */
+    bool withdrawable;    /* not known to be matched, and not being cancelled */
+    bool queued;          /* in an outbox */
+    uint8_t owes;         /* enum packet_kind: what it writes next, or wrote last */
+    int peer;             /* job rank */
+    uint32_t ticket;      /* of a send's first packet */
+    size_t size;          /* bytes that the sender offers */
+    size_t accepted;      /* bytes that the receiver has room for */
+    size_t moved;         /* bytes that have gone through an inbox */
+    uint64_t partner;     /* address of the peer's record */
+    uint64_t stamp;       /* the sender's message_stamp */
+    struct message *twin; /* joins a buffered send and its copy, while both exist */
     struct link in_outbox;
     struct match_entry match; /* of a complete receive: the envelope that it got */
 };
@@ -72,6 +75,7 @@ static inline void message_prepare(struct message *message, struct comm *comm,
     message->rank = rank;
     message->tag = tag;
     message->flags = 0;
+    message->twin = NULL;
 }
 
 /* These start a prepared message. A receive's outcome may be MPI_ERR_TRUNCATE. */
@@ -85,7 +89,10 @@ void message_receive(struct message *message);
 bool message_try_send(struct comm *comm, enum comm_context context, int rank, int tag,
                       const void *data, size_t size);
 
-/* Blocking forms. */
+/* As request_wait, but safe against another thread that frees the communicator or datatype. */
+int message_wait(struct message *message, MPI_Status *status);
+
+/* Start and wait. */
 void message_send_and_wait(struct message *message);
 int message_receive_and_wait(struct message *message, MPI_Status *status);
 

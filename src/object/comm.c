@@ -63,6 +63,7 @@ void comm_destroy(struct comm *comm)
     group_release(comm->remote);
     info_free(comm->info);
     free(comm->topology);
+    free(comm->pool);
     free(comm);
 }
 

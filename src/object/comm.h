@@ -30,6 +30,7 @@ struct comm {
     size_t references;
     struct info *info;         /* the hints in use, or NULL */
     struct topology *topology; /* one allocation, or NULL */
+    struct send_pool *pool;    /* for buffered sends; one allocation, or NULL */
 };
 
 INTERNAL struct comm comm_world;

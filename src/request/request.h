@@ -109,11 +109,23 @@ static inline MPI_Request request_born_complete(void)
     return handle_new(HANDLE_REQUEST, &request_finished);
 }
 
+COLD void request_describe_missing(MPI_Request handle);
+
 /* MPI_REQUEST_NULL is an error here, and so is a request that the user has freed. */
-int request_find(MPI_Request handle, struct request **request);
+static inline int request_find(MPI_Request handle, struct request **request)
+{
+    *request = handle_object(HANDLE_REQUEST, handle);
+    if (LIKELY(*request && !(*request)->done))
+        return MPI_SUCCESS;
+    request_describe_missing(handle);
+    return MPI_ERR_REQUEST;
+}
 
 /* Errors of the current call now go to the request's communicator, which stays alive for that. */
 void request_subject(const struct request *request);
+
+/* request_outcome, with request_subject if that is an error. */
+int request_report(struct request *request, MPI_Status *status);
 
 /*
  * Ends the user's complete request and returns its outcome. A persistent one becomes inactive, and

@@ -1,0 +1,55 @@
+/* Checks of the arguments that the point-to-point calls share. */
+#ifndef ORIEL_API_ENVELOPE_H
+#define ORIEL_API_ENVELOPE_H
+
+#include "api/entry.h"
+#include "message/operation.h"
+
+static inline int check_envelope(const struct comm *comm, int rank, int tag, bool receives)
+{
+    int size = comm_peers(comm)->size;
+    if (UNLIKELY((unsigned)rank >= (unsigned)size) && rank != MPI_PROC_NULL &&
+        !(receives && rank == MPI_ANY_SOURCE))
+        return FAIL(MPI_ERR_RANK, "the %s is %d, but %s has the %sranks 0..%d",
+                    receives ? "source" : "destination", rank, object_label(&comm->object),
+                    comm->remote ? "remote " : "", size - 1);
+    if (UNLIKELY(tag < 0) && !(receives && tag == MPI_ANY_TAG))
+        return FAIL(MPI_ERR_TAG, "the %s tag is %d, but must be in 0..%d%s",
+                    receives ? "receive" : "send", tag, COMM_TAG_UB,
+                    receives ? " or be MPI_ANY_TAG" : "");
+    return MPI_SUCCESS;
+}
+
+/* One side of a transfer, as the user gives it. */
+struct side {
+    const void *base;
+    MPI_Count count;
+    MPI_Datatype type;
+    int rank;
+    int tag;
+    MPI_Comm comm;
+};
+
+#define SIDE(...) (&(struct side){__VA_ARGS__})
+
+ALWAYS_INLINE int check_side(struct operation_arguments *out, const struct side *side,
+                             enum operation_mode mode)
+{
+    bool receives = mode == MODE_RECEIVE;
+    const char *role = receives ? "receive" : "send";
+    out->rank = side->rank;
+    out->tag = side->tag;
+    out->mode = mode;
+    TRY(comm_subject(side->comm, &out->comm));
+    TRY(check_envelope(out->comm, side->rank, side->tag, receives));
+    /* At the edge of a grid, programs pass a null buffer along with MPI_PROC_NULL. */
+    return UNLIKELY(side->rank == MPI_PROC_NULL)
+               ? buffer_check_shape(&out->buffer, side->count, side->type, role)
+               : buffer_check(&out->buffer, side->base, side->count, side->type, role);
+}
+
+/* Expands `define(name, Count, ...)` for a function and for its _c twin. */
+#define TWINS(define, name, ...) \
+    define(name, int, __VA_ARGS__) define(name##_c, MPI_Count, __VA_ARGS__)
+
+#endif

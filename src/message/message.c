@@ -1,0 +1,86 @@
+/* A message as a request: its description, its outcome and its cancellation. */
+#include <stdio.h>
+
+#include "message/transfer.h"
+
+void message_describe(const struct request *request, char *text, size_t size)
+{
+    const struct message *message = CONTAINER_OF(request, const struct message, request);
+    char peer[48] = "any rank";
+    char tag[32] = " with any tag";
+    if (message->rank != MPI_ANY_SOURCE)
+        snprintf(peer, sizeof peer, "%srank %d", request->comm->remote ? "remote " : "",
+                 message->rank);
+    if (message->context == request->comm->context + CONTEXT_COLLECTIVE)
+        tag[0] = '\0';
+    else if (message->tag != MPI_ANY_TAG)
+        snprintf(tag, sizeof tag, " with tag %d", message->tag);
+
+    const char *comm = object_label(&request->comm->object);
+    if (message->receives)
+        snprintf(text, size, "a message from %s%s on %s", peer, tag, comm);
+    else
+        snprintf(text, size, "%s to receive a message of %zu bytes%s on %s", peer, message->size,
+                 tag, comm);
+}
+
+static COLD int fail_truncated(const struct message *message)
+{
+    const struct envelope *envelope = &message->match.envelope;
+    const char *comm = object_label(&message->request.comm->object);
+    if (message->context != message->request.comm->context + CONTEXT_USER)
+        return FAIL_HINT(MPI_ERR_TRUNCATE, "the ranks must agree on the amount of data",
+                         "rank %d of %s sent %zu bytes, but there is room for only %zu",
+                         envelope->source, comm, message->size, message->accepted);
+    return FAIL_HINT(MPI_ERR_TRUNCATE, "MPI_Probe and MPI_Get_count give the size of a message",
+                     "the message from rank %d with tag %d on %s has %zu bytes, but the receive "
+                     "buffer holds only %zu",
+                     envelope->source, envelope->tag, comm, message->size, message->accepted);
+}
+
+int message_outcome(struct request *request, MPI_Status *status)
+{
+    const struct message *message = CONTAINER_OF(request, struct message, request);
+    if (UNLIKELY(message->cancelled)) {
+        if (status)
+            status->MPI_internal[STATUS_CANCELLED] = true;
+        return MPI_SUCCESS;
+    }
+    if (!message->receives)
+        return MPI_SUCCESS;
+    status_set(status, message->match.envelope.source, message->match.envelope.tag,
+               message->accepted);
+    return LIKELY(message->accepted == message->size) ? MPI_SUCCESS : fail_truncated(message);
+}
+
+const struct request_methods message_methods = {
+    .wait_kind = WAIT_MESSAGE,
+    .describe = message_describe,
+    .finish = message_outcome,
+};
+
+int message_wait(struct message *message, MPI_Status *status)
+{
+    struct request *request = &message->request;
+    comm_hold(request->comm);
+    datatype_hold(message->buffer.type);
+    if (request_is_active(request))
+        request_await(request);
+    int error = request_outcome(request, status);
+    if (UNLIKELY(error) && call_current->subject == &request->comm->object)
+        request_subject(request);
+    datatype_release(message->buffer.type);
+    comm_release(request->comm);
+    return error;
+}
+
+void message_cancel(struct message *message)
+{
+    if (!message->withdrawable)
+        return;
+    message->withdrawable = false;
+    if (message->receives)
+        receive_cancel(message);
+    else
+        send_cancel(message);
+}

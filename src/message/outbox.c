@@ -1,0 +1,166 @@
+#include "message/outbox.h"
+
+#define PIECE_BYTES (16 * KIB)
+
+_Static_assert(MESSAGE_EAGER_BYTES <= INBOX_MAX_BULK && PIECE_BYTES <= INBOX_MAX_BULK,
+               "each fits one packet");
+
+struct outbox *outboxes;
+struct link outbox_backlog = LIST_EMPTY_AT(outbox_backlog);
+
+void outbox_setup(void)
+{
+    outboxes = must_calloc((size_t)job.size, sizeof *outboxes);
+    for (int rank = 0; rank < job.size; rank++)
+        list_init(&outboxes[rank].messages);
+}
+
+static void address(struct packet *packet, const struct message *message)
+{
+    outbox_address(packet, message->request.comm, message->context, message->tag, message->stamp);
+}
+
+static bool write_eager(struct message *message)
+{
+    uint32_t bulk = outbox_eager_bulk(message->size);
+    struct inbox_claim claim;
+    if (!inbox_claim(message->peer, bulk, &claim))
+        return false;
+    message->ticket = claim.ticket;
+    buffer_pack(&message->buffer, 0, bulk ? claim.bulk : claim.packet->data, message->size);
+    claim.packet->small = (uint8_t)(message->size - bulk);
+    address(claim.packet, message);
+    inbox_publish(message->peer, &claim, PACKET_EAGER, bulk);
+    return true;
+}
+
+/*
+ * Two ranks that both copy move data faster than one that asks the kernel. But then the sender must
+ * take part, which only one that is waiting anyway, on a core of its own, is sure to do.
+ */
+static uint64_t address_to_offer(const struct message *message)
+{
+    bool pipeline = message->flags & MESSAGE_ATTENDED && !job.table->crowded;
+    return buffer_is_contiguous(&message->buffer) && !pipeline
+               ? (uintptr_t)buffer_start(&message->buffer)
+               : 0;
+}
+
+static void fill(struct packet *packet, struct message *message, uint32_t ticket)
+{
+    packet->small = 0;
+    packet->writer = (uintptr_t)message;
+    packet->reader = message->partner;
+    switch (message->owes) {
+    case PACKET_SYNCHRONOUS:
+    case PACKET_OFFER:
+        message->ticket = ticket;
+        address(packet, message);
+        packet->size = message->size;
+        packet->address = address_to_offer(message);
+        break;
+    case PACKET_PULL:
+        packet->size = message->accepted;
+        break;
+    case PACKET_CANCEL:
+        address(packet, message);
+        packet->cancelled_ticket = message->ticket;
+        packet->cancels_eager = message_opening(message) == PACKET_EAGER;
+        break;
+    default:
+        break;
+    }
+}
+
+/* Writes one packet, with the next `size` bytes of the message's data. */
+static bool write_packet(struct message *message, size_t size)
+{
+    struct inbox_claim claim;
+    if (!inbox_claim(message->peer, (uint32_t)size, &claim))
+        return false;
+    if (size)
+        buffer_pack(&message->buffer, message->moved, claim.bulk, size);
+    message->moved += size;
+    fill(claim.packet, message, claim.ticket);
+    inbox_publish(message->peer, &claim, message->owes, (uint32_t)size);
+    return true;
+}
+
+/* Returns whether all that the message owes is written. */
+static bool write_owed(struct message *message)
+{
+    if (message->owes == PACKET_EAGER)
+        return write_eager(message);
+    if (message->owes != PACKET_PIECE)
+        return write_packet(message, message->owes == PACKET_SYNCHRONOUS ? message->size : 0);
+    while (message->moved < message->accepted)
+        if (!write_packet(message, min_size(message->accepted - message->moved, PIECE_BYTES)))
+            return false;
+    return true;
+}
+
+static void after_writing(struct message *message)
+{
+    switch (message->owes) {
+    case PACKET_EAGER:
+    case PACKET_PIECE:
+    case PACKET_DONE:
+    case PACKET_CANCELLED:
+        request_complete(&message->request);
+        break;
+    default: /* an answer is due */
+        break;
+    }
+}
+
+void outbox_post(struct message *message, enum packet_kind kind)
+{
+    message->owes = (uint8_t)kind;
+    if (LIKELY(outbox_is_clear(message->peer) && write_owed(message))) {
+        after_writing(message);
+        return;
+    }
+    struct outbox *outbox = &outboxes[message->peer];
+    message->queued = true;
+    list_append(&outbox->messages, &message->in_outbox);
+    if (!outbox->listed)
+        list_append(&outbox_backlog, &outbox->in_backlog);
+    outbox->listed = true;
+}
+
+void outbox_withdraw(struct message *message)
+{
+    if (message->queued)
+        list_remove(&message->in_outbox);
+    message->queued = false;
+}
+
+static bool drain(struct outbox *outbox)
+{
+    bool worked = false;
+    while (!list_is_empty(&outbox->messages)) {
+        struct message *message = CONTAINER_OF(outbox->messages.next, struct message, in_outbox);
+        size_t moved = message->moved;
+        if (!write_owed(message))
+            return worked || message->moved != moved;
+        worked = true;
+        outbox_withdraw(message);
+        after_writing(message);
+    }
+    return worked;
+}
+
+bool outbox_progress(void)
+{
+    bool worked = false;
+    for (struct link *link = outbox_backlog.next; link != &outbox_backlog;) {
+        struct outbox *outbox = CONTAINER_OF(link, struct outbox, in_backlog);
+        worked |= drain(outbox);
+        link = link->next;
+        if (list_is_empty(&outbox->messages)) {
+            list_remove(&outbox->in_backlog);
+            outbox->listed = false;
+        }
+    }
+    return worked;
+}

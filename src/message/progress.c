@@ -1,0 +1,79 @@
+/* Hands each packet to the side that it is for, from MPI_Init to MPI_Finalize. */
+#include "message/transfer.h"
+
+/* Rank 0's mailbox also counts the ranks that have reached each stage of message_finish. */
+enum stage { STAGE_SENT, STAGE_RECEIVED, STAGES };
+
+struct mailbox {
+    struct inbox inbox;
+    uint32_t reached[STAGES];
+};
+
+_Static_assert(sizeof(struct mailbox) <= JOB_MAILBOX_BYTES, "the inbox fits the mailbox");
+
+static void dispatch(const struct packet *packet)
+{
+    if (LIKELY(packet->kind <= PACKET_OFFER))
+        receive_on_opening(packet, inbox_data(packet));
+    else if (packet->kind == PACKET_PIECE)
+        receive_on_piece(packet, inbox_data(packet));
+    else if (packet->kind == PACKET_CANCEL)
+        receive_on_cancel(packet);
+    else
+        send_on_answer(packet);
+}
+
+/* Reads all that was there at the start, but no more than a ring, so that a flood cannot trap it.
+ */
+static NOINLINE bool work(void)
+{
+    unsigned count = 0;
+    for (const struct packet *packet; count < INBOX_SLOTS && (packet = inbox_peek()); count++) {
+        dispatch(packet);
+        inbox_consume(packet);
+    }
+    return (!list_is_empty(&outbox_backlog) && outbox_progress()) || count;
+}
+
+static bool progress(void)
+{
+    return (inbox_peek() || !list_is_empty(&outbox_backlog)) && work();
+}
+
+void message_setup(void)
+{
+    inbox_reader.inbox = job_mailbox(job.rank);
+    outbox_setup();
+    wait_add_progress(progress);
+}
+
+static bool is_idle(void)
+{
+    return list_is_empty(&outbox_backlog) && !receive_pulls;
+}
+
+static void finish_stage(enum stage stage)
+{
+    WAIT_UNTIL(is_idle(), WAIT_MESSAGE, "messages in flight");
+    uint32_t *reached = &((struct mailbox *)job_mailbox(0))->reached[stage];
+    if (fetch_add(reached, 1) + 1 == (uint32_t)job.size)
+        for (int rank = 0; rank < job.size; rank++)
+            bell_wake_fenced(&job_rank(rank)->bell);
+    WAIT_UNTIL(load_acquire(reached) == (uint32_t)job.size, WAIT_COLLECTIVE,
+               "the other ranks to call MPI_Finalize");
+}
+
+/*
+ * After the first stage every envelope is in its inbox, so a send that is then left unmatched
+ * never will be matched, and is dropped. Senders serve the others until the second stage ends.
+ */
+void message_finish(void)
+{
+    finish_stage(STAGE_SENT);
+    union inbox_position end = {.word = load_acquire(&inbox_reader.inbox->tail)};
+    WAIT_UNTIL((int32_t)(end.slot - inbox_reader.next.slot) <= 0, WAIT_MESSAGE,
+               "messages in flight");
+    finish_stage(STAGE_RECEIVED);
+    wait_progress(); /* the last answers, which end freed requests */
+    receive_finish();
+}

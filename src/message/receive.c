@@ -1,0 +1,202 @@
+/* The receiver's side of a transfer. */
+#include <stdlib.h>
+
+#include "message/arrival.h"
+#include "message/transfer.h"
+
+static struct match_queue posted = {.entries = LIST_EMPTY_AT(posted.entries), .of_receives = true};
+static struct match_queue arrived = {.entries = LIST_EMPTY_AT(arrived.entries)};
+
+size_t receive_pulls;
+
+static struct envelope envelope_of(const struct packet *packet)
+{
+    return (struct envelope){packet->context, packet->source, packet->tag};
+}
+
+static size_t size_of(const struct packet *packet)
+{
+    return packet->kind == PACKET_OFFER ? packet->size : (size_t)packet->bulk + packet->small;
+}
+
+/* Gets offered data without the sender's help, where that is possible. */
+static bool fetch(struct message *message, const struct packet *offer)
+{
+    if (!message->accepted)
+        return true;
+    if (offer->from == job.rank) {
+        const struct message *send = (const struct message *)(uintptr_t)offer->writer;
+        buffer_copy(&message->buffer, &send->buffer, message->accepted);
+        return true;
+    }
+    return offer->address && buffer_is_contiguous(&message->buffer) &&
+           remote_try_copy(offer->from, REMOTE_READ, buffer_start(&message->buffer), offer->address,
+                           message->accepted) == 0;
+}
+
+static NOINLINE void answer(struct message *message, const struct packet *packet)
+{
+    message->peer = packet->from;
+    message->partner = packet->writer;
+    bool pulls = packet->kind == PACKET_OFFER && !fetch(message, packet);
+    receive_pulls += pulls;
+    outbox_post(message, pulls ? PACKET_PULL : PACKET_DONE);
+}
+
+static void deliver(struct message *message, const struct packet *packet, const char *data)
+{
+    message->match.envelope = envelope_of(packet);
+    message->stamp = packet->stamp;
+    message->size = size_of(packet);
+    message->accepted = min_size(message->size, buffer_bytes(&message->buffer));
+    if (packet->kind != PACKET_OFFER)
+        buffer_unpack(&message->buffer, 0, data, message->accepted);
+    if (LIKELY(packet->kind == PACKET_EAGER))
+        request_complete(&message->request);
+    else
+        answer(message, packet);
+}
+
+static void unpost(struct message *message)
+{
+    match_remove(&posted, &message->match);
+    message->withdrawable = false;
+}
+
+static NOINLINE void keep(const struct packet *packet, const char *data)
+{
+    struct arrival *arrival = must_realloc(NULL, 1, sizeof *arrival + packet->bulk);
+    arrival->match.envelope = envelope_of(packet);
+    arrival->packet = *packet;
+    memcpy(arrival->bulk, data, packet->bulk);
+    match_append(&arrived, &arrival->match);
+}
+
+void receive_on_opening(const struct packet *packet, const char *data)
+{
+    struct envelope envelope = envelope_of(packet);
+    struct match_entry *entry = match_find(&posted, &envelope);
+    if (!entry) {
+        keep(packet, data);
+        return;
+    }
+    struct message *message = CONTAINER_OF(entry, struct message, match);
+    unpost(message);
+    deliver(message, packet, data);
+}
+
+void receive_on_piece(const struct packet *packet, const char *data)
+{
+    struct message *message = transfer_reader(packet);
+    buffer_unpack(&message->buffer, message->moved, data, packet->bulk);
+    message->moved += packet->bulk;
+    if (message->moved == message->accepted) {
+        receive_pulls--;
+        request_complete(&message->request);
+    }
+}
+
+struct arrival *arrival_find(const struct envelope *envelope)
+{
+    struct match_entry *entry = arrived.count ? match_find(&arrived, envelope) : NULL;
+    return entry ? CONTAINER_OF(entry, struct arrival, match) : NULL;
+}
+
+void arrival_status(const struct arrival *arrival, MPI_Status *status)
+{
+    status_set(status, arrival->packet.source, arrival->packet.tag, size_of(&arrival->packet));
+}
+
+void arrival_take(struct arrival *arrival)
+{
+    match_remove(&arrived, &arrival->match);
+}
+
+void arrival_receive(struct arrival *arrival, struct message *message)
+{
+    transfer_begin(message, true);
+    deliver(message, &arrival->packet, arrival->packet.bulk ? arrival->bulk : arrival->packet.data);
+    free(arrival);
+}
+
+void message_receive(struct message *message)
+{
+    if (!transfer_begin(message, true))
+        return;
+    message->match.envelope = (struct envelope){message->context, message->rank, message->tag};
+    struct arrival *arrival = arrival_find(&message->match.envelope);
+    if (arrival) {
+        arrival_take(arrival);
+        arrival_receive(arrival, message);
+    } else {
+        message->withdrawable = true;
+        match_append(&posted, &message->match);
+    }
+}
+
+int message_receive_and_wait(struct message *message, MPI_Status *status)
+{
+    message_receive(message);
+    return message_wait(message, status);
+}
+
+void receive_cancel(struct message *message)
+{
+    unpost(message);
+    message->cancelled = true;
+    request_complete(&message->request);
+}
+
+static void free_record(struct request *request)
+{
+    free(request);
+}
+
+/* Answers for a message that has no receive. */
+static void answer_cancel(const struct packet *cancel, enum packet_kind kind)
+{
+    struct message *message = must_calloc(1, sizeof *message);
+    message->request.done = free_record;
+    message->peer = cancel->from;
+    message->partner = cancel->writer;
+    outbox_post(message, kind);
+}
+
+/* The search starts at the oldest message with that envelope, which is usually the one. */
+static struct arrival *find_cancelled(const struct packet *cancel)
+{
+    struct envelope envelope = envelope_of(cancel);
+    struct arrival *oldest = arrival_find(&envelope);
+    if (!oldest)
+        return NULL;
+    for (struct link *link = &oldest->match.in_order; link != &arrived.entries; link = link->next) {
+        struct arrival *arrival = CONTAINER_OF(link, struct arrival, match.in_order);
+        if (arrival->packet.ticket == cancel->cancelled_ticket &&
+            match_accepts(&envelope, &arrival->match.envelope))
+            return arrival;
+    }
+    return NULL;
+}
+
+static void discard(struct arrival *arrival)
+{
+    arrival_take(arrival);
+    free(arrival);
+}
+
+void receive_on_cancel(const struct packet *packet)
+{
+    struct arrival *arrival = find_cancelled(packet);
+    if (arrival) {
+        discard(arrival);
+        answer_cancel(packet, PACKET_CANCELLED);
+    } else if (packet->cancels_eager) {
+        answer_cancel(packet, PACKET_DONE);
+    }
+}
+
+void receive_finish(void)
+{
+    while (arrived.count)
+        discard(CONTAINER_OF(arrived.entries.next, struct arrival, match.in_order));
+}

@@ -1,0 +1,66 @@
+/* The sender's side of a transfer. */
+#include "message/transfer.h"
+
+uint64_t message_stamp;
+
+bool message_try_send(struct comm *comm, enum comm_context context, int rank, int tag,
+                      const void *data, size_t size)
+{
+    int peer = comm_job_rank(comm, rank);
+    uint32_t bulk = outbox_eager_bulk(size);
+    struct inbox_claim claim;
+    if (UNLIKELY(size > MESSAGE_EAGER_BYTES || !outbox_is_clear(peer) ||
+                 !inbox_claim(peer, bulk, &claim)))
+        return false;
+    copy_bytes(bulk ? claim.bulk : claim.packet->data, data, size);
+    claim.packet->small = (uint8_t)(size - bulk);
+    outbox_address(claim.packet, comm, comm->context + context, tag, message_stamp);
+    inbox_publish(peer, &claim, PACKET_EAGER, bulk);
+    return true;
+}
+
+void message_send(struct message *message)
+{
+    if (!transfer_begin(message, false))
+        return;
+    message->peer = comm_job_rank(message->request.comm, message->rank);
+    message->size = buffer_bytes(&message->buffer);
+    message->stamp = message_stamp;
+    message->withdrawable = true;
+    outbox_post(message, message_opening(message));
+}
+
+void message_send_and_wait(struct message *message)
+{
+    message->flags |= MESSAGE_ATTENDED;
+    message_send(message);
+    if (request_is_active(&message->request))
+        message_wait(message, MPI_STATUS_IGNORE);
+}
+
+void send_on_answer(const struct packet *packet)
+{
+    struct message *message = transfer_reader(packet);
+    outbox_withdraw(message); /* a CANCEL that comes too late */
+    message->withdrawable = false;
+    if (packet->kind == PACKET_PULL) {
+        message->partner = packet->writer;
+        message->accepted = packet->size;
+        outbox_post(message, PACKET_PIECE);
+    } else {
+        message->cancelled = packet->kind == PACKET_CANCELLED;
+        request_complete(&message->request);
+    }
+}
+
+void send_cancel(struct message *message)
+{
+    if (message->queued) {
+        outbox_withdraw(message);
+        message->cancelled = true;
+        request_complete(&message->request);
+    } else {
+        message->request.state = REQUEST_ACTIVE;
+        outbox_post(message, PACKET_CANCEL);
+    }
+}

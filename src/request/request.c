@@ -1,0 +1,86 @@
+#include "request/request.h"
+
+static const struct request_methods no_methods;
+
+struct request request_finished = {.methods = &no_methods, .state = REQUEST_COMPLETE};
+
+const char *request_describe(const struct request *request)
+{
+    static char text[400];
+    request->methods->describe(request, text, sizeof text);
+    return text;
+}
+
+void request_await(struct request *request)
+{
+    WAIT_UNTIL(!request_is_active(request), request->methods->wait_kind, "%s",
+               request_describe(request));
+}
+
+void request_describe_missing(MPI_Request handle)
+{
+    if (handle_object(HANDLE_REQUEST, handle))
+        diag_describe("the request has been freed by MPI_Request_free");
+    else
+        object_describe_missing(HANDLE_REQUEST, handle);
+}
+
+void request_subject(const struct request *request)
+{
+    static struct comm *held;
+    if (!request->comm)
+        return;
+    comm_hold(request->comm);
+    if (held)
+        comm_release(held);
+    held = request->comm;
+    object_subject(&held->object);
+}
+
+int request_report(struct request *request, MPI_Status *status)
+{
+    int error = request_outcome(request, status);
+    if (UNLIKELY(error))
+        request_subject(request);
+    return error;
+}
+
+static int destroy(struct request *request, MPI_Request handle)
+{
+    struct comm *comm = request->comm;
+    handle_free(HANDLE_REQUEST, handle);
+    int error = request->methods->destroy ? request->methods->destroy(request) : MPI_SUCCESS;
+    if (comm)
+        comm_release(comm);
+    return error;
+}
+
+int request_retire(struct request *request, MPI_Request *handle, MPI_Status *status)
+{
+    int error = request_report(request, status);
+    if (request->methods->start) {
+        request->state = REQUEST_INACTIVE;
+        return error;
+    }
+    int late_error = request_free(request, handle);
+    return error ? error : late_error;
+}
+
+/* Nobody is left to hear of an error. */
+static void destroy_abandoned(struct request *request)
+{
+    destroy(request, request->owner);
+}
+
+int request_free(struct request *request, MPI_Request *handle)
+{
+    MPI_Request ended = *handle;
+    *handle = MPI_REQUEST_NULL;
+    if (!request_is_active(request))
+        return destroy(request, ended);
+
+    /* The handle lives on, since MPI_Grequest_complete may still be given a copy of it. */
+    request->done = destroy_abandoned;
+    request->owner = ended;
+    return MPI_SUCCESS;
+}
