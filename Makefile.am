@@ -31,6 +31,7 @@ include src/api/local.mk
 include src/tools/mpicc/local.mk
 include src/tools/mpiexec/local.mk
 include src/tools/bench/local.mk
+include src/tools/compare/local.mk
 include examples/local.mk
 include test/local.mk
 

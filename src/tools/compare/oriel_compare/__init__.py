@@ -1,0 +1,1 @@
+"""Runs oriel-bench on several MPI libraries and compares the results."""

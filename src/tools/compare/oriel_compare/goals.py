@@ -1,0 +1,103 @@
+"""Oriel's speed goals, and how each row fares against its own."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from .results import Results, Row
+
+
+class Against(Enum):
+    PEER = auto()  # At least this many times faster than the fastest peer.
+    LIMIT = auto()  # At most this many times the limit's time.
+    ONE_REGION = auto()  # At most this many times the same row on a window with one region.
+    MEBIBYTES = auto()  # At most this much memory.
+
+
+SMALL = r"((put|get|acc|fetch|cas)/8/flush|put/8/flush64|r(put|get|acc|getacc)/8/wait)"
+ALLOCATED = r"(allocate|shared|alloc-mem)"
+OWN = r"(create|dynamic)"
+ANY = rf"({ALLOCATED}|{OWN})"
+
+# A row's goal is the first whose pattern matches its whole name.
+GOALS = [
+    (rf"{SMALL}/{ALLOCATED}(/after-arrays)?", Against.PEER, 2),
+    (rf"{SMALL}/{OWN}(/after-arrays)?", Against.PEER, 20),
+    (rf"{SMALL}/dynamic10k", Against.ONE_REGION, 2),
+    (rf"fetch/8/flush/{ALLOCATED}/contended", Against.PEER, 1.5),
+    (rf"fetch/8/flush/{OWN}/contended", Against.PEER, 8),
+    (rf"put/8/lock/{ALLOCATED}", Against.PEER, 1.5),
+    (rf"put/8/lock/{OWN}", Against.PEER, 15),
+    (rf"put/8/(fence|pscw)/{OWN}", Against.PEER, 2),
+    (rf"(put|get)/4K/flush/{ANY}", Against.LIMIT, 1.4),
+    (rf"(put|get|acc)/256K/flush/{ANY}", Against.LIMIT, 1.15),
+    (rf"(put|get)/64M/flush/{ANY}", Against.LIMIT, 0.85),
+    (rf"acc/4K/flush/{ANY}", Against.LIMIT, 1.5),
+    (rf"(put|acc)/32K/flush/{ANY}/column", Against.LIMIT, 1.3),
+    (r"window/4K/allocate", Against.PEER, 3),
+    (r"launch/ranks=(2|32)", Against.PEER, 5),
+    (r"resident.*", Against.MEBIBYTES, 2),
+    (r".*", Against.PEER, 1),
+]
+
+WORDING = {
+    Against.PEER: "≥ {:g}x peer",
+    Against.LIMIT: "≤ {:g}x limit",
+    Against.ONE_REGION: "≤ {:g}x one region",
+    Against.MEBIBYTES: "≤ {:g} MiB",
+}
+
+
+@dataclass
+class Verdict:
+    """A figure is None where one that it needs was not measured."""
+
+    row: Row
+    limit: float | None
+    speedup: float | None
+    over_limit: float | None
+    goal: str
+    met: bool | None
+
+    @property
+    def word(self) -> str:
+        return {True: "met", False: "MISSED", None: ""}[self.met]
+
+
+def ratio(a: float | None, b: float | None) -> float | None:
+    return a / b if a and b else None
+
+
+def judge_row(row: Row, names: list[str], rows: dict[str, Row]) -> Verdict:
+    subject, *peers = names
+    value = row.value(subject)
+    # Only the subject's own runs give the limit: those were interleaved with its batches.
+    limit = min((s.limit for s in row.cell(subject).samples if s.limit), default=None)
+    speedup = ratio(min(filter(None, map(row.value, peers)), default=None), value)
+    one_region = rows.get(row.name.replace("dynamic10k", "dynamic"))
+
+    against, bound = next((a, b) for pattern, a, b in GOALS if re.fullmatch(pattern, row.name))
+    figure = {
+        Against.PEER: speedup,
+        Against.LIMIT: ratio(value, limit),
+        Against.ONE_REGION: ratio(value, one_region.value(subject) if one_region else None),
+        Against.MEBIBYTES: ratio(value, 2**20),
+    }[against]
+    if figure is None:
+        met = False if row.cell(subject).failure else None
+    else:
+        met = figure >= bound if against is Against.PEER else figure <= bound
+    return Verdict(row, limit, speedup, ratio(value, limit), WORDING[against].format(bound), met)
+
+
+def judge(results: Results) -> list[Verdict]:
+    rows = {row.name: row for row in results.rows}
+    return [judge_row(row, results.names, rows) for row in results.rows]
+
+
+def summary(verdicts: list[Verdict]) -> str:
+    met = sum(verdict.met is True for verdict in verdicts)
+    missed = sum(verdict.met is False for verdict in verdicts)
+    unjudged = len(verdicts) - met - missed
+    rest = f", {unjudged} with nothing to compare against" if unjudged else ""
+    return f"Goals: {met} met, {missed} missed{rest}"

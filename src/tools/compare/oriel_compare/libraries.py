@@ -1,0 +1,173 @@
+"""Finding MPI libraries, compiling the benchmark with them, and giving each its best case."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .results import CompareError
+
+QUERY_SECONDS = 30
+COMPILE_FLAGS = ["-O2"]
+USUAL_PLACES = ["usr/lib64/*mpi*/bin", "usr/local/*mpi*/bin", "opt/*mpi*/bin"]
+
+
+@dataclass(frozen=True)
+class Family:
+    """How to keep a family of libraries on shared memory, and at its fastest there."""
+
+    name: str
+    version_pattern: str
+    flags: str = ""
+    bind_flags: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+FAMILIES = [
+    Family("Oriel", r"Oriel\)? ([\d.]*\d)"),
+    Family(
+        "Open MPI",
+        r"\((?:Open MPI|OpenRTE)\) ([\d.]*\d)",
+        flags="--allow-run-as-root --oversubscribe --mca btl self,sm --mca pml ob1 "
+        "--mca osc ^ucx --mca osc_rdma_max_attach 10240",
+        bind_flags="--bind-to core",
+    ),
+    Family(
+        "MPICH",
+        r"(?s)HYDRA.*?Version:\s+([\d.]*\d)",
+        flags="-hosts 127.0.0.1",
+        bind_flags="-bind-to core",
+        environment={"UCX_TLS": "sm,self"},
+    ),
+]
+
+
+def query(command: list[str], environment: dict[str, str] | None = None) -> str:
+    """What a command prints, or nothing if it fails."""
+    try:
+        return subprocess.run(
+            command,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=QUERY_SECONDS,
+            check=True,
+        ).stdout
+    except (OSError, subprocess.SubprocessError):
+        return ""
+
+
+def core_count() -> int:
+    """How many cores, not hardware threads, this process may use."""
+    cores = set()
+    for cpu in os.sched_getaffinity(0):
+        siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+        cores.add(siblings.read_text() if siblings.exists() else str(cpu))
+    return len(cores)
+
+
+class Library:
+    def __init__(self, mpicc: list[str], mpiexec: list[str], name: str | None = None) -> None:
+        for command in (mpicc, mpiexec):
+            if not command or not shutil.which(command[0]):
+                raise CompareError(f"cannot find the command '{shlex.join(command[:1])}'")
+        self.mpicc, self.mpiexec = mpicc, mpiexec
+        self.banner = query([mpiexec[0], "--version"])
+        self.family = Family("", "")
+        self.name = name or mpiexec[0]
+        self.program = Path()
+        for family in FAMILIES:
+            if match := re.search(family.version_pattern, self.banner):
+                self.family = family
+                self.name = name or f"{family.name} {match[1]}"
+                break
+
+    def launcher(self, ranks: int) -> list[str]:
+        bind = self.family.bind_flags if ranks <= core_count() else ""
+        flags = f"{self.family.flags} {bind}".split()
+        if re.search(r"\(OpenRTE\)|\(Open MPI\) [1-4]\.", self.banner):
+            flags = [flag.replace("self,sm", "self,vader") for flag in flags]
+        # The user's own flags replace these, since launchers refuse an option given twice.
+        return [*self.mpiexec, *(flags if len(self.mpiexec) == 1 else []), "-n", str(ranks)]
+
+    def compile(self, sources: Path, directory: Path) -> None:
+        """Builds the benchmark in `directory`, unless the same build is there already."""
+        # Every wrapper is told to use one compiler, which some would not otherwise find.
+        compiler = os.environ.get("CC") or ("gcc" if shutil.which("gcc") else "cc")
+        environment = {"OMPI_CC": compiler, "MPICH_CC": compiler, **os.environ}
+        shown = query([*self.mpicc, "-show"], environment)
+        run_paths = [f"-Wl,-rpath,{word[2:]}" for word in shown.split() if word.startswith("-L/")]
+        digest = hashlib.sha256(repr((self.mpicc, shown, self.banner)).encode())
+        for source in sorted(sources.glob("*.[ch]")):
+            digest.update(source.read_bytes())
+        self.program = directory / f"oriel-bench-{digest.hexdigest()[:16]}"
+        if self.program.exists():
+            return
+
+        draft = self.program.with_suffix(f".{os.getpid()}-{id(self)}")
+        files = map(str, sorted(sources.glob("*.c")))
+        command = [*self.mpicc, *COMPILE_FLAGS, *files, "-o", str(draft), *run_paths]
+        done = subprocess.run(
+            command, env=environment, capture_output=True, errors="replace", check=False
+        )
+        if done.returncode != 0 or not draft.exists():
+            reason = "\n".join(done.stderr.splitlines()[:10])
+            raise CompareError(f"{self.mpicc[0]} cannot compile the benchmark\n{reason}".strip())
+        draft.replace(self.program)
+
+
+def wrapper_pairs(directory: Path) -> Iterator[tuple[Path, Path]]:
+    """Debian's suffixed names come first: its plain mpicc and mpiexec may be of different MPIs."""
+    suffixed = [
+        (mpicc, directory / f"mpiexec{mpicc.suffix}") for mpicc in sorted(directory.glob("mpicc.*"))
+    ]
+    for pair in [*suffixed, (directory / "mpicc", directory / "mpiexec")]:
+        if all(os.access(command, os.X_OK) for command in pair):
+            yield pair
+
+
+def parse_peer(text: str) -> Library:
+    """From [NAME=]PREFIX or [NAME=]MPICC,MPIEXEC, where the commands may have arguments."""
+    named = re.fullmatch(r"([^=,/]+)=(.*)", text, re.DOTALL)
+    name, place = (named[1], named[2]) if named else (None, text)
+    mpicc, comma, mpiexec = place.partition(",")
+    if comma and not Path(place).is_dir():
+        try:
+            return Library(shlex.split(mpicc), shlex.split(mpiexec), name)
+        except ValueError as error:
+            raise CompareError(f"--peer '{text}': {error}") from error
+    for directory in (Path(place) / "bin", Path(place)):
+        for pair in wrapper_pairs(directory.absolute()):
+            return Library([str(pair[0])], [str(pair[1])], name)
+    raise CompareError(
+        f"--peer '{text}': expected MPICC,MPIEXEC or a directory that has mpicc and mpiexec"
+    )
+
+
+def find_peers() -> list[Library]:
+    """The other MPIs on PATH and in the usual places, each once."""
+    directories = [Path(entry).absolute() for entry in os.get_exec_path()]
+    directories += [found for place in USUAL_PLACES for found in sorted(Path("/").glob(place))]
+    peers, seen = [], set()
+    for directory in directories:
+        for mpicc, mpiexec in wrapper_pairs(directory):
+            if mpicc.resolve() not in seen:
+                seen.add(mpicc.resolve())
+                peers.append(Library([str(mpicc)], [str(mpiexec)]))
+    return [peer for peer in peers if peer.family.name != "Oriel"]
+
+
+def make_names_unique(libraries: list[Library]) -> None:
+    taken = set()
+    for library in libraries:
+        base, copy = library.name, 1
+        while library.name in taken:
+            copy += 1
+            library.name = f"{base} ({copy})"
+        taken.add(library.name)

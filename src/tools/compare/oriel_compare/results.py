@@ -1,0 +1,111 @@
+"""What was measured, and its JSON form."""
+
+import json
+import math
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+FORMAT = 1
+
+
+class CompareError(Exception):
+    """A problem that ends the command, worded for the user."""
+
+
+@dataclass
+class Sample:
+    """One round of one row on one library, as oriel-bench reports it."""
+
+    median: float
+    min: float
+    max: float
+    limit: float | None = None
+    rate: float | None = None
+    bandwidth: float | None = None
+    access: str | None = None
+
+    def __post_init__(self) -> None:
+        optional = (self.limit, self.rate, self.bandwidth)
+        for figure in (self.median, self.min, self.max, *(x for x in optional if x is not None)):
+            if not 0 < figure < math.inf:
+                raise ValueError(f"{figure} is not a positive figure")
+
+
+@dataclass
+class Cell:
+    """All rounds of one row on one library."""
+
+    samples: list[Sample] = field(default_factory=list)
+    failure: str | None = None
+
+    @property
+    def best(self) -> Sample | None:
+        """The fastest round. A library that failed in any round has no figure."""
+        if self.failure or not self.samples:
+            return None
+        return min(self.samples, key=lambda sample: sample.median)
+
+
+@dataclass
+class Row:
+    name: str
+    bytes: int
+    ranks: int
+    multiple: bool
+    unit: str
+    cells: dict[str, Cell] = field(default_factory=dict)
+
+    def cell(self, library: str) -> Cell:
+        return self.cells.setdefault(library, Cell())
+
+    def value(self, library: str) -> float | None:
+        best = self.cell(library).best
+        return best.median if best else None
+
+
+@dataclass
+class LibraryRecord:
+    name: str
+    command: str
+    version: str = ""
+    placement: str = ""
+
+
+@dataclass
+class Results:
+    """The first library is the subject, Oriel, and the others are its peers."""
+
+    command: str
+    date: str
+    rounds: int
+    libraries: list[LibraryRecord]
+    rows: list[Row]
+    cpu: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return [library.name for library in self.libraries]
+
+    @property
+    def method(self) -> str:
+        return f"{self.cpu}; best of {self.rounds} interleaved round{'s' * (self.rounds != 1)}"
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
+
+
+def load(path: Path) -> Results:
+    try:
+        data = json.loads(path.read_text(encoding="utf-8"))
+        if data.pop("format") != FORMAT or not data["libraries"] or not data["rows"]:
+            raise ValueError("it is empty or of another format")
+        data["libraries"] = [LibraryRecord(**library) for library in data["libraries"]]
+        for row in data["rows"]:
+            row["cells"] = {
+                name: Cell([Sample(**sample) for sample in cell["samples"]], cell["failure"])
+                for name, cell in row["cells"].items()
+            }
+        data["rows"] = [Row(**row) for row in data["rows"]]
+        return Results(**data)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CompareError(f"{path} was not written by oriel-compare --json: {error}") from error

@@ -1,0 +1,175 @@
+"""Runs the rows on each library in turn, round after round. A crash or a hang costs one row."""
+
+import contextlib
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from .libraries import Library
+from .process import Process
+from .results import CompareError, LibraryRecord, Results, Row, Sample
+
+# A launch is repeated until it has been timed this often, or for this long.
+LAUNCHES, LAUNCH_SECONDS = 5, 0.3
+# A job's rows are named on its command line, which launchers limit.
+ROWS_IN_A_JOB = 400
+
+
+class RowFailedError(Exception):
+    """The library crashed or hung. The message starts with one word that says which."""
+
+
+def list_rows(program: Path, selection: list[str], default_ranks: int) -> list[Row]:
+    done = subprocess.run(
+        [program, "--list", "--json", *selection],
+        capture_output=True,
+        errors="replace",
+        check=False,
+    )
+    if done.returncode != 0:
+        raise CompareError(done.stderr.strip().removeprefix("oriel-bench: "))
+    return [
+        Row(row["row"], row["bytes"], row["ranks"] or default_ranks, row["multiple"], row["unit"])
+        for row in map(json.loads, done.stdout.splitlines())
+    ]
+
+
+def show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns - 1
+        print(f"\033[K{text[:width]}", end="\r", file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    show_progress("")
+    print(f"oriel-compare: {text}", file=sys.stderr)
+
+
+def parse_event(line: str) -> dict[str, Any]:
+    """Libraries print to standard output too. Their lines give an empty event."""
+    with contextlib.suppress(ValueError):
+        event = json.loads(line[line.index('{"event"') :])
+        if isinstance(event, dict):
+            return event
+    return {}
+
+
+@dataclass
+class Runner:
+    results: Results
+    bench_options: list[str]
+    timeout: float
+    round: int = 0
+
+    def run(self, libraries: list[Library]) -> None:
+        jobs: dict[tuple[int, bool], list[Row]] = {}
+        for row in self.results.rows:
+            jobs.setdefault((row.ranks, row.multiple), []).append(row)
+        for number in range(self.results.rounds):
+            self.round = number
+            # A different library goes first in each round.
+            first = number % len(libraries)
+            for rows in jobs.values():
+                for library in libraries[first:] + libraries[:first]:
+                    self._run_rows(library, rows)
+        show_progress("")
+
+    def _run_rows(self, library: Library, rows: list[Row]) -> None:
+        """A row that has failed is not tried again, so that a hang is waited for only once."""
+        rows = [row for row in rows if not row.cell(library.name).failure]
+        launches = [row for row in rows if row.name.startswith("launch")]
+        others = [row for row in rows if not row.name.startswith("launch")]
+        for pending, run in ((launches, self._time_launch), (others, self._run_job)):
+            while pending:
+                try:
+                    run(library, pending)
+                except RowFailedError as failure:
+                    self._fail(library, pending.pop(0), str(failure))
+
+    def _fail(self, library: Library, row: Row, reason: str) -> None:
+        row.cell(library.name).failure = reason
+        warn(f"{library.name}: {row.name}: {reason}")
+
+    def _announce(self, library: Library, row: Row) -> None:
+        show_progress(f"round {self.round + 1}/{self.results.rounds}  {library.name}  {row.name}")
+
+    def _start(self, library: Library, ranks: int, arguments: list[str]) -> Process:
+        command = [*library.launcher(ranks), str(library.program), *arguments]
+        return Process(command, library.family.environment)
+
+    def _ended_early(self, process: Process) -> RowFailedError:
+        status = process.wait(self.timeout)
+        if status is None:
+            return RowFailedError(f"hung for {self.timeout:g} s")
+        complaint = process.complaint()
+        return RowFailedError(f"failed with status {status}{': ' * bool(complaint)}{complaint}")
+
+    def _time_launch(self, library: Library, pending: list[Row]) -> None:
+        row = pending[0]
+        self._announce(library, row)
+        times: list[float] = []
+        while len(times) < LAUNCHES and sum(times) < LAUNCH_SECONDS * 1e9:
+            with self._start(library, row.ranks, ["--empty"]) as process:
+                status = process.wait(self.timeout)
+                times.append((time.perf_counter() - process.started) * 1e9)
+                if status is None:
+                    raise RowFailedError(f"hung for {self.timeout:g} s")
+                if status != 0:
+                    raise self._ended_early(process)
+        sample = Sample(statistics.median(times), min(times), max(times))
+        pending.pop(0).cell(library.name).samples.append(sample)
+
+    def _run_job(self, library: Library, pending: list[Row]) -> None:
+        """Takes rows off `pending` as they finish. On a failure, the first one left is to blame."""
+        names = [row.name for row in pending[:ROWS_IN_A_JOB]]
+        arguments = ["--json", *self.bench_options, *names]
+        with self._start(library, pending[0].ranks, arguments) as process:
+            for _ in names:
+                self._announce(library, pending[0])
+                event = self._read_result(library, process, pending[0])
+                self._record(library, pending.pop(0), event)
+            process.wait(self.timeout)
+
+    def _read_result(self, library: Library, process: Process, row: Row) -> dict[str, Any]:
+        deadline = time.monotonic() + self.timeout
+        while True:
+            try:
+                line = process.read_line(deadline - time.monotonic())
+            except TimeoutError:
+                raise RowFailedError(f"hung for {self.timeout:g} s") from None
+            if line is None:
+                raise self._ended_early(process)
+            event = parse_event(line)
+            if event.get("event") == "job":
+                self._note_job(library, row, event)
+            elif event.get("row") == row.name:
+                return event
+            elif event:
+                raise RowFailedError(f"skipped: {process.complaint()}")
+
+    def _note_job(self, library: Library, row: Row, event: dict[str, Any]) -> None:
+        if event["ranks"] != row.ranks:
+            raise RowFailedError("failed: its mpiexec and mpicc are of different libraries")
+        record = self.results.libraries[self.results.names.index(library.name)]
+        if not record.version:
+            record.version, record.placement = event["library"], event["placement"]
+            self.results.cpu = f"{event['cpu']}, {len(os.sched_getaffinity(0))} CPUs"
+
+    def _record(self, library: Library, row: Row, event: dict[str, Any]) -> None:
+        if not event["right"]:
+            self._fail(library, row, "wrong data")
+            return
+        figures = {field.name: event[field.name] for field in fields(Sample) if field.name in event}
+        row.cell(library.name).samples.append(Sample(**figures))
+
+
+def record_of(library: Library, ranks: int) -> LibraryRecord:
+    settings = [f"{name}={value}" for name, value in library.family.environment.items()]
+    return LibraryRecord(library.name, " ".join([*settings, *library.launcher(ranks)]))
