@@ -62,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
     for flags, kind, default, meaning in [
         (["-n", "--ranks"], within(int, 1, 65536), 2, "ranks, where a row does not say"),
         (["-r", "--rounds"], within(int, 1, 1000), 3, "runs of each library"),
-        (["-t", "--time"], within(float, 0, 3600), 0.025, "seconds for each row in each run"),
+        (["-t", "--time"], within(float, 0, 3600), 0.02, "seconds for each row in each run"),
         (["--warm-up"], within(float, 0, 3600), 0.5, "seconds of traffic on own-memory windows"),
         (["--timeout"], within(float, 0.1, 86400), 30, "further seconds before a row has hung"),
     ]:
