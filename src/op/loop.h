@@ -30,20 +30,9 @@
 
 typedef void vector_loop(char *restrict inout, const char *restrict in, size_t vectors);
 
-/* Does a gapless array: its whole vectors by `body`, and its ends by `ends`. */
-ALWAYS_INLINE void run_gapless(char *inout, const char *in, size_t count, size_t size,
-                               op_kernel *ends, vector_loop *body)
-{
-    /* A store that crosses cache lines costs double, which in a long array outweighs a head. */
-    size_t head = count * size >= 2 * KIB ? -(uintptr_t)inout % VECTOR_BYTES / size : 0;
-    size_t vectors = (count - head) * size / VECTOR_BYTES;
-    size_t done = head * size + vectors * VECTOR_BYTES;
-    if (head)
-        ends(inout, (ptrdiff_t)size, in, (ptrdiff_t)size, head);
-    body(inout + head * size, in + head * size, vectors);
-    if (done < count * size)
-        ends(inout + done, (ptrdiff_t)size, in + done, (ptrdiff_t)size, count - done / size);
-}
+/* Does a gapless array of `size`-byte elements: whole vectors by `body`, and the rest by `ends`. */
+void loop_gapless(char *inout, size_t size, const char *in, vector_loop *body, size_t count,
+                  op_kernel *ends);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 
@@ -84,8 +73,8 @@ ALWAYS_INLINE void run_gapless(char *inout, const char *in, size_t count, size_t
             in_stride != sizeof(T))                                                            \
             name##_strided(inout, inout_stride, in, in_stride, count);                         \
         else                                                                                   \
-            run_gapless(inout, in, count, sizeof(T), name##_strided,                           \
-                        WIDE_AVAILABLE ? name##_wide : name##_narrow);                         \
+            loop_gapless(inout, sizeof(T), in, WIDE_AVAILABLE ? name##_wide : name##_narrow,   \
+                         count, name##_strided);                                               \
     }
 
 #endif
