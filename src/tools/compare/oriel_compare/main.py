@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from . import page, plots, tables
@@ -146,7 +147,11 @@ def reload(arguments: argparse.Namespace, bindir: Path) -> Results:
     results = load(arguments.saved)
     saved = {row.name: row for row in results.rows}
     wanted = select_rows(arguments, bindir, arguments.rows or list(saved))
-    results.rows = [saved[row.name] for row in wanted if row.name in saved]
+    results.rows = [
+        replace(row, ranks=saved[row.name].ranks, cells=saved[row.name].cells)
+        for row in wanted
+        if row.name in saved
+    ]
     if not results.rows:
         raise CompareError(f"{arguments.saved} has none of the selected rows")
     return results

@@ -43,7 +43,7 @@ def section_of(verdict: Verdict) -> str:
         return "Messages and collectives"
     own = words[3] == "create" or words[3].startswith("dynamic")
     size = "Small operations" if verdict.row.bytes <= 64 else "Arrays"
-    return f"{size} on {'the memory of the program' if own else 'memory from MPI'}"
+    return size + (" on the program's own memory" if own else " on memory that MPI allocated")
 
 
 def find_sweeps(verdicts: list[Verdict]) -> dict[str, list[Verdict]]:
@@ -63,7 +63,7 @@ def cards(verdicts: list[Verdict]) -> str:
         wins = sum(speedup >= 1 for speedup in speedups)
         facts += [
             (f"{wins} of {len(speedups)}", "rows where no peer is faster"),
-            (tables.times(speedups[len(speedups) // 2]), "median speed over the fastest peer"),
+            (tables.times(speedups[len(speedups) // 2]), "median lead over the best peer"),
             (f"{tables.times(speedups[0])} to {tables.times(speedups[-1])}", "worst and best row"),
         ]
     inner = "".join(f'<div class="card"><b>{figure}</b>{what}</div>' for figure, what in facts)

@@ -167,7 +167,10 @@ class Runner:
             self._fail(library, row, "wrong data")
             return
         figures = {field.name: event[field.name] for field in fields(Sample) if field.name in event}
-        row.cell(library.name).samples.append(Sample(**figures))
+        try:
+            row.cell(library.name).samples.append(Sample(**figures))
+        except ValueError as error:
+            self._fail(library, row, f"failed: {error}")
 
 
 def record_of(library: Library, ranks: int) -> LibraryRecord:

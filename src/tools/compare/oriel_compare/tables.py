@@ -30,7 +30,9 @@ def quantity(value: float | None, unit: str, *, terse: bool = False) -> str:
 
 
 def times(ratio: float | None) -> str:
-    return "" if ratio is None else f"{digits(ratio)}x"
+    if ratio is None:
+        return ""
+    return f"{ratio:.2g}x" if ratio < 0.1 else f"{digits(ratio)}x"
 
 
 def cell_text(cell: Cell, unit: str) -> str:
