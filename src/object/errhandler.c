@@ -27,12 +27,17 @@ static bool is_predefined(const struct errhandler *handler)
     return handler->kind == HANDLE_KINDS;
 }
 
-static int find(MPI_Errhandler handle, struct errhandler **handler)
+static struct errhandler *find_predefined(MPI_Errhandler handle)
 {
-    *handler = handle_object(HANDLE_ERRHANDLER, handle);
     for (size_t i = 0; i < COUNT_OF(predefined); i++)
         if (predefined[i].handle == handle)
-            *handler = &predefined[i];
+            return &predefined[i];
+    return NULL;
+}
+
+static int find_created(MPI_Errhandler handle, struct errhandler **handler)
+{
+    *handler = handle_object(HANDLE_ERRHANDLER, handle);
     return *handler ? MPI_SUCCESS : object_missing(HANDLE_ERRHANDLER, handle);
 }
 
@@ -54,10 +59,10 @@ MPI_Errhandler errhandler_create(enum handle_kind kind, union errhandler_functio
 
 int errhandler_free(MPI_Errhandler handle)
 {
-    struct errhandler *handler;
-    TRY(find(handle, &handler));
-    if (is_predefined(handler))
+    if (find_predefined(handle))
         return MPI_SUCCESS;
+    struct errhandler *handler;
+    TRY(find_created(handle, &handler));
     if (!handler->users)
         return FAIL(MPI_ERR_ERRHANDLER, "the error handler has been freed");
     handler->users--;
@@ -79,8 +84,9 @@ static void attach(struct object *object, struct errhandler *handler)
 
 int errhandler_set(struct object *object, MPI_Errhandler handle)
 {
-    struct errhandler *handler;
-    TRY(find(handle, &handler));
+    struct errhandler *handler = find_predefined(handle);
+    if (!handler)
+        TRY(find_created(handle, &handler));
     if (!is_predefined(handler) && handler->kind != object->kind)
         return FAIL(MPI_ERR_ERRHANDLER, "the error handler was made for a %s, not for a %s",
                     object_noun(handler->kind), object_noun(object->kind));

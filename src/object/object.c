@@ -7,27 +7,26 @@
 #include "object/attribute.h"
 #include "object/errhandler.h"
 
-#define KIND(noun, null, error_class)  \
-    {                                  \
-        noun, null, #null, error_class \
+#define KIND(noun, null)  \
+    {                     \
+        noun, null, #null \
     }
 
 static const struct {
     const char *noun;
     const void *null;
     const char *null_name;
-    int error_class;
 } kinds[HANDLE_KINDS] = {
-    [HANDLE_COMM] = KIND("communicator", MPI_COMM_NULL, MPI_ERR_COMM),
-    [HANDLE_DATATYPE] = KIND("datatype", MPI_DATATYPE_NULL, MPI_ERR_TYPE),
-    [HANDLE_ERRHANDLER] = KIND("error handler", MPI_ERRHANDLER_NULL, MPI_ERR_ERRHANDLER),
-    [HANDLE_GROUP] = KIND("group", MPI_GROUP_NULL, MPI_ERR_GROUP),
-    [HANDLE_INFO] = KIND("info object", MPI_INFO_NULL, MPI_ERR_INFO),
-    [HANDLE_KEYVAL] = KIND("attribute key", MPI_KEYVAL_INVALID, MPI_ERR_KEYVAL),
-    [HANDLE_MESSAGE] = KIND("message", MPI_MESSAGE_NULL, MPI_ERR_REQUEST),
-    [HANDLE_OP] = KIND("operation", MPI_OP_NULL, MPI_ERR_OP),
-    [HANDLE_REQUEST] = KIND("request", MPI_REQUEST_NULL, MPI_ERR_REQUEST),
-    [HANDLE_WIN] = KIND("window", MPI_WIN_NULL, MPI_ERR_WIN),
+    [HANDLE_COMM] = KIND("communicator", MPI_COMM_NULL),
+    [HANDLE_DATATYPE] = KIND("datatype", MPI_DATATYPE_NULL),
+    [HANDLE_ERRHANDLER] = KIND("error handler", MPI_ERRHANDLER_NULL),
+    [HANDLE_GROUP] = KIND("group", MPI_GROUP_NULL),
+    [HANDLE_INFO] = KIND("info object", MPI_INFO_NULL),
+    [HANDLE_KEYVAL] = KIND("attribute key", MPI_KEYVAL_INVALID),
+    [HANDLE_MESSAGE] = KIND("message", MPI_MESSAGE_NULL),
+    [HANDLE_OP] = KIND("operation", MPI_OP_NULL),
+    [HANDLE_REQUEST] = KIND("request", MPI_REQUEST_NULL),
+    [HANDLE_WIN] = KIND("window", MPI_WIN_NULL),
 };
 
 void object_init(struct object *object, enum handle_kind kind, void *handle)
@@ -80,24 +79,32 @@ static bool was_freed(enum handle_kind kind, const void *handle)
     return given < current && (current - given) % HANDLE_GENERATION == 0;
 }
 
-int object_describe_missing(enum handle_kind kind, const void *handle)
+/* The kind of the live object that has this handle, or HANDLE_KINDS. */
+static enum handle_kind kind_of(const void *handle)
+{
+    enum handle_kind kind = 0;
+    while (kind < HANDLE_KINDS && !handle_object(kind, handle))
+        kind++;
+    return kind;
+}
+
+void object_describe_missing(enum handle_kind kind, const void *handle)
 {
     const char *noun = kinds[kind].noun;
-    int code = kinds[kind].error_class;
-
-    if (handle == kinds[kind].null)
-        return FAIL_HINT(code, "it has been freed, or no call has created it", "the %s is %s", noun,
-                         kinds[kind].null_name);
-    if (was_freed(kind, handle))
-        return FAIL_HINT(code, "freeing an object resets one handle, but not the copies of it",
-                         "the %s has been freed", noun);
-    for (enum handle_kind other = 0; other < HANDLE_KINDS; other++)
-        if (other != kind && handle_object(other, handle))
-            return FAIL_HINT(code, "are the arguments in the right order?",
-                             "the handle given as the %s is that of some %s", noun,
-                             kinds[other].noun);
-    return FAIL_HINT(code, "is the variable initialised, and was Oriel's mpi.h used to compile?",
-                     "%#jx is not a valid %s", (uintmax_t)(uintptr_t)handle, noun);
+    if (handle == kinds[kind].null) {
+        diag_describe("the %s is %s", noun, kinds[kind].null_name);
+        diag_hint("it has been freed, or no call has created it");
+    } else if (was_freed(kind, handle)) {
+        diag_describe("the %s has been freed", noun);
+        diag_hint("freeing an object resets one handle, but not the copies of it");
+    } else if (kind_of(handle) != HANDLE_KINDS) {
+        diag_describe("the handle given as the %s is that of some %s", noun,
+                      object_noun(kind_of(handle)));
+        diag_hint("are the arguments in the right order?");
+    } else {
+        diag_describe("%#jx is not a valid %s", (uintmax_t)(uintptr_t)handle, noun);
+        diag_hint("is the variable initialised, and was Oriel's mpi.h used to compile?");
+    }
 }
 
 void object_set_name(struct object *object, const char *name)

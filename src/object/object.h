@@ -40,19 +40,28 @@ const char *object_noun(enum handle_kind kind);
 /* "MPI_COMM_NULL" and so on, if `handle` is the null handle of its kind, or else NULL. */
 const char *object_null_name(enum handle_kind kind, const void *handle);
 
+COLD void object_describe_missing(enum handle_kind kind, const void *handle);
+
 /*
  * Describes a handle that finds no object (null, freed, of another kind, or made up), and returns
- * the error class for its kind.
+ * the error class for its kind. It is inline so that compilers see that this is not MPI_SUCCESS.
  */
-COLD int object_describe_missing(enum handle_kind kind, const void *handle);
-
-/* The same, in a form that shows compilers that it never yields MPI_SUCCESS. */
 static inline int object_missing(enum handle_kind kind, const void *handle)
 {
-    int code = object_describe_missing(kind, handle);
-    if (!code)
-        __builtin_unreachable();
-    return code;
+    static const int classes[HANDLE_KINDS] = {
+        [HANDLE_COMM] = MPI_ERR_COMM,
+        [HANDLE_DATATYPE] = MPI_ERR_TYPE,
+        [HANDLE_ERRHANDLER] = MPI_ERR_ERRHANDLER,
+        [HANDLE_GROUP] = MPI_ERR_GROUP,
+        [HANDLE_INFO] = MPI_ERR_INFO,
+        [HANDLE_KEYVAL] = MPI_ERR_KEYVAL,
+        [HANDLE_MESSAGE] = MPI_ERR_REQUEST,
+        [HANDLE_OP] = MPI_ERR_OP,
+        [HANDLE_REQUEST] = MPI_ERR_REQUEST,
+        [HANDLE_WIN] = MPI_ERR_WIN,
+    };
+    object_describe_missing(kind, handle);
+    return classes[kind];
 }
 
 /* Cuts the name to MPI_MAX_OBJECT_NAME - 1 characters and drops trailing spaces. */
