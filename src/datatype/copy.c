@@ -32,20 +32,21 @@ static size_t streaming_threshold(void)
     return load_relaxed(&known);
 }
 
-/* These copy whole lines, to an aligned address. */
-__attribute__((target("avx"))) static void stream_avx(char *to, const char *from, size_t bytes)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < bytes; i += sizeof(__m256i))
-        _mm256_stream_si256((void *)(to + i), _mm256_loadu_si256((const void *)(from + i)));
-}
+/* The processor fetches ahead in each stream, so several keep more loads in flight than one. */
+enum { STREAMS = 8, BURST = 256, PAGE = 4096 };
 
-static void stream_sse2(char *to, const char *from, size_t bytes)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < bytes; i += sizeof(__m128i))
-        _mm_stream_si128((void *)(to + i), _mm_loadu_si128((const void *)(from + i)));
-}
+/* Copies STREAMS adjacent parts of `length` bytes, in turns, to an address that begins a line. */
+#define DEFINE_STREAMER(name, instructions, vector, load, store)                            \
+    __attribute__((target(instructions))) static void name(char *to, const char *from,      \
+                                                           size_t length)                   \
+    {                                                                                       \
+        for (size_t done = 0; done < length; done += BURST)                                 \
+            for (size_t at = done; at < STREAMS * length; at += length)                     \
+                _Pragma("GCC unroll 16") for (size_t i = 0; i < BURST; i += sizeof(vector)) \
+                    store((void *)(to + at + i), load((const void *)(from + at + i)));      \
+    }
+DEFINE_STREAMER(stream_avx, "avx", __m256i, _mm256_loadu_si256, _mm256_stream_si256)
+DEFINE_STREAMER(stream_sse2, "sse2", __m128i, _mm_loadu_si128, _mm_stream_si128)
 
 void copy_large(void *to, const void *from, size_t bytes)
 {
@@ -55,10 +56,12 @@ void copy_large(void *to, const void *from, size_t bytes)
         return;
     }
     size_t head = -(uintptr_t)to % CACHE_LINE;
-    size_t tail = head + round_down(bytes - head, CACHE_LINE);
+    /* Each part starts at another place in its page, so that they use different cache sets. */
+    size_t length = round_down((bytes - head) / STREAMS, PAGE) - PAGE / STREAMS;
+    size_t tail = head + STREAMS * length;
     memcpy(to, from, head);
-    (__builtin_cpu_supports("avx") ? stream_avx : stream_sse2)(
-        (char *)to + head, (const char *)from + head, tail - head);
+    (__builtin_cpu_supports("avx") ? stream_avx : stream_sse2)((char *)to + head,
+                                                               (const char *)from + head, length);
     memcpy((char *)to + tail, (const char *)from + tail, bytes - tail);
     _mm_sfence(); /* a later release store would not order the streaming ones */
 }

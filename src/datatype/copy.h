@@ -9,7 +9,8 @@
 /* No machine's threshold for streaming stores is lower. */
 #define COPY_LARGE MIB
 
-/* As memmove. Past the cache's size it uses streaming stores, and fences them. */
+/* As memmove, for at least that many bytes. Past the cache's size it uses streaming stores, and
+ * fences them. */
 void copy_large(void *to, const void *from, size_t bytes);
 
 /* Copies from `width` to twice `width` bytes, for a constant `width` of at most 16. */
