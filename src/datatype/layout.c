@@ -9,7 +9,7 @@ enum {
     SPLICED_BLOCKS = 16, /* a list takes in the blocks of a child that has no more */
     SHORTEST_LOOP = 4,   /* that is worth finding inside a list */
     UNITS_MIN_BLOCKS = 32,
-    UNITS_PER_BLOCK = 6, /* this many moves cost about one mispredicted branch */
+    UNITS_PER_BLOCK = 10, /* this many moves cost about as much as one block of unknown size */
 };
 
 struct layout *layout_hold(struct layout *layout)

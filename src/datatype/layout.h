@@ -13,7 +13,7 @@ struct layout {
     size_t size;              /* bytes of data */
     size_t count;             /* of items, none of them empty */
     size_t block;             /* the size of each item, or 0 if `starts` tells */
-    ptrdiff_t stride;         /* between items, unless there are `offsets` */
+    ptrdiff_t stride;         /* between items, or 0 if there are `offsets` */
     ptrdiff_t *offsets;       /* of each item */
     ptrdiff_t *starts;        /* the bytes of data before each item, and then `size` */
     struct layout *child;     /* of every item */
@@ -50,11 +50,6 @@ void piece_list_add(struct piece_list *list, struct piece piece);
 
 /* Ends the list, and joins its pieces into the simplest one found. False if memory ran out. */
 bool piece_list_join(struct piece_list *list, struct piece *joined);
-
-static inline bool layout_is_leaf(const struct layout *layout)
-{
-    return !layout->child && !layout->children;
-}
 
 /* The bytes of data before an item. */
 static inline size_t layout_start(const struct layout *layout, size_t index)

@@ -1,15 +1,11 @@
 /* The loops that copy strips: one for each class of block size, so that no block costs a call. */
 #include "datatype/strip.h"
 
-enum { VECTOR = 16, INLINE_MAX = 256 };
+enum { VECTOR = 16 };
 
 /* Moves `width` bytes from the start of a block and, unless that is all, from its end. */
 ALWAYS_INLINE void move_block(char *to, const char *from, size_t bytes, size_t width, bool exact)
 {
-    if (width == 0) {
-        copy_bytes(to, from, bytes);
-        return;
-    }
     size_t step = min_size(width, VECTOR);
 #pragma GCC unroll 8
     for (size_t i = 0; i < width; i += step)
@@ -66,25 +62,12 @@ ALWAYS_INLINE void move_strip(const struct strip *strip, size_t width, bool exac
     }
 WIDTHS(DEFINE_KERNELS)
 
-static void move_long(const struct strip *strip)
-{
-    const struct strip s = *strip;
-    for (size_t i = 0; i < s.count; i++)
-        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), s.block);
-}
-
-static void move_mixed(const struct strip *strip)
-{
-    const struct strip s = *strip;
-    for (size_t i = 0; i < s.count; i++)
-        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), (size_t)(s.starts[i + 1] - s.starts[i]));
-}
-
-strip_kernel *strip_kernel_for(size_t block)
-{
 #define KERNEL_ROW(width) {move_##width, move_over_##width},
-    static strip_kernel *const kernels[][2] = {WIDTHS(KERNEL_ROW)};
-    if (block - 1 >= INLINE_MAX - 1)
-        return block ? move_long : move_mixed;
-    return kernels[63 - __builtin_clzl(block)][(block & (block - 1)) != 0];
+strip_kernel *const strip_kernels[STRIP_WIDTHS][2] = {WIDTHS(KERNEL_ROW)};
+
+void strip_copy_any(const struct strip *strip)
+{
+    const struct strip s = *strip;
+    for (size_t i = 0; i < s.count; i++)
+        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), strip_block(&s, i));
 }

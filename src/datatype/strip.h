@@ -77,17 +77,32 @@ ALWAYS_INLINE struct place place_of(const struct buffer *buffer, struct layout *
 /* Copies a strip from side b to side a. */
 typedef void strip_kernel(const struct strip *strip);
 
-/* The kernel for strips whose `block` has this value. */
-strip_kernel *strip_kernel_for(size_t block);
+/* Row n is for blocks of 2^n bytes, and for those below the next power. */
+enum { STRIP_WIDTHS = 8 };
+INTERNAL strip_kernel *const strip_kernels[STRIP_WIDTHS][2];
 
-static inline void strip_copy(const struct strip *strip)
+/* For long blocks, and blocks of mixed sizes. */
+void strip_copy_any(const struct strip *strip);
+
+ALWAYS_INLINE void strip_copy(const struct strip *strip)
 {
-    strip_kernel_for(strip->block)(strip);
+    size_t block = strip->block;
+    if (block == 0 || block >> STRIP_WIDTHS)
+        strip_copy_any(strip);
+    else
+        strip_kernels[63 - __builtin_clzl(block)][(block & (block - 1)) != 0](strip);
 }
 
 typedef void strip_visitor(void *context, const struct strip *strip);
 
 /* Visits the first `bytes` of any two places, in order. */
 void strip_walk(struct place a, struct place b, size_t bytes, strip_visitor *visit, void *context);
+
+/*
+ * Visits the first `bytes` of two buffers of one basic type, in strips as long as can be made and
+ * in any order. Blocks are as for buffer_walk_elements. Side b may be a copy of the data of `from`.
+ */
+void strip_sweep(const struct buffer *to, const struct buffer *from, size_t bytes,
+                 strip_visitor *visit, void *context);
 
 #endif

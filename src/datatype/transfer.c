@@ -1,19 +1,44 @@
 /*
- * Copies from layout to layout. Where both have items of the same sizes, or one is contiguous, the
- * two are descended together, and their innermost levels become strips. Blocks may be written in
- * any order, since those of a destination do not overlap.
+ * Moves data from layout to layout. Where both have items of the same sizes, or one is contiguous,
+ * the two are descended together, and their innermost levels become strips. Strips come in any
+ * order, since the blocks of a destination do not overlap.
  */
 #include "datatype/strip.h"
 
 enum {
-    SHORT_ROW = 16,    /* rows of no more blocks may be copied column by column, ... */
+    SHORT_ROW = 16,    /* rows of no more blocks go column by column, ... */
     TILE_ROWS = 64,    /* ... so many rows at a time, ... */
     TILE_STRIDE = 256, /* ... if they lie close enough to stay in the first cache */
+    WOVEN_ROWS = 16,   /* the tile of a transposition */
     LONG_BLOCK = 256,  /* a mean size that repays a step of the cursors */
     STAGE_BYTES = 8192,
 };
 
-static void copy_whole(struct place to, struct place from, size_t size);
+/* What is done with each strip. A null action copies. */
+struct action {
+    strip_visitor *visit;
+    void *context;
+};
+
+static void move_whole(struct place to, struct place from, size_t size,
+                       const struct action *action);
+
+ALWAYS_INLINE void move_strip(const struct strip *strip, const struct action *action)
+{
+    if (action)
+        action->visit(action->context, strip);
+    else
+        strip_copy(strip);
+}
+
+static NOINLINE void move_block(char *to, char *from, size_t bytes, const struct action *action)
+{
+    if (action)
+        move_strip(&(struct strip){{.base = to}, {.base = from}, .count = 1, .block = bytes},
+                   action);
+    else
+        copy_bytes(to, from, bytes);
+}
 
 ALWAYS_INLINE struct place fastest(struct place place)
 {
@@ -33,44 +58,59 @@ ALWAYS_INLINE bool alike(const struct layout *a, const struct layout *b)
 
 ALWAYS_INLINE bool is_flat(const struct layout *layout)
 {
-    return !layout || layout_is_leaf(layout);
+    return !layout || layout->depth == 0;
 }
 
-static bool lies_close(const struct side *side)
+static bool lies_within(const struct side *side, ptrdiff_t stride)
 {
-    return side->offsets || (side->stride <= TILE_STRIDE && side->stride >= -TILE_STRIDE);
+    return side->stride <= stride && side->stride >= -stride;
 }
 
-/* An array of structs, say: each field of a tile of rows is a strip of blocks of one size. */
-static void copy_by_columns(const struct strip *rows, const struct strip *row)
+/* Whether neighbouring rows share cache lines, while the blocks of one row do not. */
+static bool is_woven(const struct side *rows, const struct side *row)
 {
-    for (size_t first = 0; first < rows->count; first += TILE_ROWS) {
-        struct strip column = {.a = side_skip(rows->a, first),
-                               .b = side_skip(rows->b, first),
-                               .count = min_size(TILE_ROWS, rows->count - first)};
+    return !rows->offsets && lies_within(rows, CACHE_LINE / 2) && !lies_within(row, CACHE_LINE);
+}
+
+/* How many rows to take at a time, column by column; 0 to go row by row. */
+static size_t tile_height(const struct strip *rows, const struct strip *row)
+{
+    if (row->count <= SHORT_ROW && row->count < rows->count && lies_within(&rows->a, TILE_STRIDE) &&
+        lies_within(&rows->b, TILE_STRIDE))
+        return TILE_ROWS;
+    bool woven = is_woven(&rows->a, &row->a) || is_woven(&rows->b, &row->b);
+    return woven && rows->count >= WOVEN_ROWS ? WOVEN_ROWS : 0;
+}
+
+/* In an array of structs, say, each field of a tile of rows is a strip of blocks of one size. */
+static void move_by_columns(const struct strip *rows, const struct strip *row, size_t height,
+                            const struct action *action)
+{
+    for (size_t first = 0; first < rows->count; first += height) {
+        struct strip column = {side_skip(rows->a, first), side_skip(rows->b, first),
+                               min_size(height, rows->count - first), 0, NULL};
         char *a = column.a.base, *b = column.b.base;
         for (size_t i = 0; i < row->count; i++) {
             column.a.base = address_add(a, (ptrdiff_t)side_at(&row->a, i));
             column.b.base = address_add(b, (ptrdiff_t)side_at(&row->b, i));
             column.block = strip_block(row, i);
-            strip_copy(&column);
+            move_strip(&column, action);
         }
     }
 }
 
-/* Copies `row`, whose bases are null, at each item of `rows`. */
-static void copy_rows(const struct strip *rows, struct strip *row)
+/* Moves `row`, whose bases are null, at each item of `rows`. */
+static void move_rows(const struct strip *rows, struct strip *row, const struct action *action)
 {
-    if (row->count <= SHORT_ROW && row->count < rows->count && lies_close(&rows->a) &&
-        lies_close(&rows->b)) {
-        copy_by_columns(rows, row);
+    size_t height = tile_height(rows, row);
+    if (height) {
+        move_by_columns(rows, row, height, action);
         return;
     }
-    strip_kernel *kernel = strip_kernel_for(row->block);
     for (size_t i = 0; i < rows->count; i++) {
         row->a.base = side_at(&rows->a, i);
         row->b.base = side_at(&rows->b, i);
-        kernel(row);
+        move_strip(row, action);
     }
 }
 
@@ -80,77 +120,82 @@ ALWAYS_INLINE struct place item_of(const struct layout *layout, size_t index, ch
 }
 
 /* `items` pairs the items of the two layouts from `first` on, and some of those have children. */
-static void copy_children(const struct strip *items, const struct layout *to,
-                          const struct layout *from, size_t first)
+static NOINLINE void move_children(const struct strip *items, const struct layout *to,
+                                   const struct layout *from, size_t first,
+                                   const struct action *action)
 {
     struct place a = fastest(item_of(to, first, NULL)), b = fastest(item_of(from, first, NULL));
     const struct layout *shape = a.layout ? a.layout : b.layout;
     if (items->block && shape && is_flat(a.layout) && is_flat(b.layout) &&
         alike(a.layout, b.layout)) {
         struct strip row = strip_of(a, b, shape, 0, shape->count);
-        copy_rows(items, &row);
+        move_rows(items, &row, action);
         return;
     }
     for (size_t i = 0; i < items->count; i++)
-        copy_whole(item_of(to, first + i, side_at(&items->a, i)),
-                   item_of(from, first + i, side_at(&items->b, i)), strip_block(items, i));
+        move_whole(item_of(to, first + i, side_at(&items->a, i)),
+                   item_of(from, first + i, side_at(&items->b, i)), strip_block(items, i), action);
 }
 
 /* For two places that are alike, of which `shape` is the layout of one. */
-ALWAYS_INLINE void copy_items(struct place to, struct place from, const struct layout *shape,
-                              size_t first, size_t count)
+ALWAYS_INLINE void move_items(struct place to, struct place from, const struct layout *shape,
+                              size_t first, size_t count, const struct action *action)
 {
     struct strip items = strip_of(to, from, shape, first, count);
     if (is_flat(to.layout) && is_flat(from.layout))
-        strip_copy(&items);
+        move_strip(&items, action);
     else
-        copy_children(&items, to.layout, from.layout, first);
+        move_children(&items, to.layout, from.layout, first, action);
 }
 
-/* Copies the data [start, end) of a place to or from `packed` + start. */
-static void copy_range(struct place place, char *packed, size_t start, size_t end, bool packing)
+ALWAYS_INLINE struct place item_place(struct place place, const struct layout *shape, size_t index)
 {
-    const struct layout *layout = fastest(place).layout;
-    if (!layout) {
-        char *data = address_add(place.base, (ptrdiff_t)start);
-        packed = address_add(packed, (ptrdiff_t)start);
-        copy_bytes(packing ? packed : data, packing ? data : packed, end - start);
+    struct side side = side_of(place, shape);
+    return item_of(place.layout, index, side_at(&side, index));
+}
+
+/* Moves the data [start, end) between two places, of which at most one has a layout. */
+static void move_range(struct place to, struct place from, size_t start, size_t end,
+                       const struct action *action)
+{
+    to = fastest(to);
+    from = fastest(from);
+    const struct layout *shape = to.layout ? to.layout : from.layout;
+    if (!shape) {
+        move_block(address_add(to.base, (ptrdiff_t)start), address_add(from.base, (ptrdiff_t)start),
+                   end - start, action);
         return;
     }
-    size_t index = layout_index(layout, start), last = layout_index(layout, end);
-    while (start < end) {
-        size_t before = layout_start(layout, index);
+    size_t index = layout_index(shape, start), last = layout_index(shape, end);
+    for (; start < end; start = layout_start(shape, index)) {
+        size_t before = layout_start(shape, index);
         if (start == before && index < last) {
-            struct place spread = {place.base, layout}, flat = {packed, NULL};
-            copy_items(packing ? flat : spread, packing ? spread : flat, layout, index,
-                       last - index);
+            move_items(to, from, shape, index, last - index, action);
             index = last;
         } else {
-            char *item = address_add(place.base, layout_offset(layout, index));
-            copy_range(item_of(layout, index, item), address_add(packed, (ptrdiff_t)before),
-                       start - before, min_size(end - before, layout_item_size(layout, index)),
-                       packing);
+            move_range(item_place(to, shape, index), item_place(from, shape, index), start - before,
+                       min_size(end - before, layout_item_size(shape, index)), action);
             index++;
         }
-        start = layout_start(layout, index);
     }
 }
 
 /* Short blocks that do not line up move fastest through a stage that stays in the first cache. */
-static NOINLINE void copy_staged(struct place to, struct place from, size_t bytes)
+static NOINLINE void move_staged(struct place to, struct place from, size_t bytes,
+                                 const struct action *action)
 {
     OWN_LINE char stage[STAGE_BYTES];
     for (size_t start = 0; start < bytes; start += sizeof stage) {
         size_t end = min_size(bytes, start + sizeof stage);
-        char *packed = address_add(stage, -(ptrdiff_t)start);
-        copy_range(from, packed, start, end, true);
-        copy_range(to, packed, start, end, false);
+        struct place staged = {address_add(stage, -(ptrdiff_t)start), NULL};
+        move_range(staged, from, start, end, NULL);
+        move_range(to, staged, start, end, action);
     }
 }
 
-static void visit_to_copy(void *context UNUSED, const struct strip *strip)
+static void visit_to_move(void *action, const struct strip *strip)
 {
-    strip_copy(strip);
+    move_strip(strip, action);
 }
 
 static bool has_long_blocks(const struct layout *layout)
@@ -158,13 +203,14 @@ static bool has_long_blocks(const struct layout *layout)
     return layout->size / LONG_BLOCK >= layout->blocks;
 }
 
-/* Copies the first `bytes` between any two layouts. */
-static void copy_unlike(struct place to, struct place from, size_t bytes)
+/* Moves the first `bytes` between any two layouts. */
+static void move_unlike(struct place to, struct place from, size_t bytes,
+                        const struct action *action)
 {
     if (has_long_blocks(to.layout) || has_long_blocks(from.layout))
-        strip_walk(to, from, bytes, visit_to_copy, NULL);
+        strip_walk(to, from, bytes, visit_to_move, (void *)action);
     else
-        copy_staged(to, from, bytes);
+        move_staged(to, from, bytes, action);
 }
 
 /* If the loop `fine` can be cut into items like those of `coarse`, does so in room[0]. */
@@ -176,7 +222,7 @@ static bool regroup(const struct layout *fine, const struct layout *coarse, stru
     room[0] = room[1] = *fine;
     room[1].size = coarse->block;
     room[1].count = group;
-    room[1].blocks = fine->blocks / coarse->count;
+    room[1].blocks = fine->child ? fine->child->blocks * group : group;
     room[0].count = coarse->count;
     room[0].block = coarse->block;
     room[0].stride = fine->stride * (ptrdiff_t)group;
@@ -185,29 +231,30 @@ static bool regroup(const struct layout *fine, const struct layout *coarse, stru
     return true;
 }
 
-static NOINLINE void copy_whole_unlike(struct place to, struct place from, size_t size)
+static NOINLINE void move_whole_unlike(struct place to, struct place from, size_t size,
+                                       const struct action *action)
 {
     struct layout room[2];
     if (regroup(to.layout, from.layout, room))
-        copy_whole((struct place){to.base, room}, from, size);
+        move_whole((struct place){to.base, room}, from, size, action);
     else if (regroup(from.layout, to.layout, room))
-        copy_whole(to, (struct place){from.base, room}, size);
+        move_whole(to, (struct place){from.base, room}, size, action);
     else
-        copy_unlike(to, from, size);
+        move_unlike(to, from, size, action);
 }
 
 /* Each place has exactly `size` bytes. */
-static void copy_whole(struct place to, struct place from, size_t size)
+static void move_whole(struct place to, struct place from, size_t size, const struct action *action)
 {
     to = fastest(to);
     from = fastest(from);
     const struct layout *shape = to.layout ? to.layout : from.layout;
     if (!shape)
-        copy_bytes(to.base, from.base, size);
+        move_block(to.base, from.base, size, action);
     else if (alike(to.layout, from.layout))
-        copy_items(to, from, shape, 0, shape->count);
+        move_items(to, from, shape, 0, shape->count, action);
     else
-        copy_whole_unlike(to, from, size);
+        move_whole_unlike(to, from, size, action);
 }
 
 ALWAYS_INLINE bool is_whole(struct place place, size_t bytes)
@@ -215,7 +262,8 @@ ALWAYS_INLINE bool is_whole(struct place place, size_t bytes)
     return !place.layout || place.layout->size == bytes;
 }
 
-void buffer_copy_layouts(const struct buffer *to, const struct buffer *from, size_t bytes)
+ALWAYS_INLINE void move_buffers(const struct buffer *to, const struct buffer *from, size_t bytes,
+                                const struct action *action)
 {
     if (bytes == 0)
         return;
@@ -223,13 +271,27 @@ void buffer_copy_layouts(const struct buffer *to, const struct buffer *from, siz
     struct place a = place_of(to, to->type->layout, &to_room);
     struct place b = place_of(from, from->type->layout, &from_room);
     if (is_whole(a, bytes) && is_whole(b, bytes))
-        copy_whole(a, b, bytes);
-    else if (!a.layout)
-        copy_range(b, a.base, 0, bytes, true);
-    else if (!b.layout)
-        copy_range(a, b.base, 0, bytes, false);
+        move_whole(a, b, bytes, action);
+    else if (!a.layout || !b.layout)
+        move_range(a, b, 0, bytes, action);
     else
-        copy_unlike(a, b, bytes);
+        move_unlike(a, b, bytes, action);
+}
+
+void buffer_copy_layouts(const struct buffer *to, const struct buffer *from, size_t bytes)
+{
+    move_buffers(to, from, bytes, NULL);
+}
+
+void strip_sweep(const struct buffer *to, const struct buffer *from, size_t bytes,
+                 strip_visitor *visit, void *context)
+{
+    struct layout to_room, from_room;
+    if (bytes == 0 || to->type->basic->dense)
+        move_buffers(to, from, bytes, &(struct action){visit, context});
+    else /* the stage would split a padded pair */
+        strip_walk(place_of(to, to->type->element_layout, &to_room),
+                   place_of(from, from->type->element_layout, &from_room), bytes, visit, context);
 }
 
 ALWAYS_INLINE void copy_packed(const struct buffer *buffer, size_t position, const void *packed,
@@ -238,12 +300,13 @@ ALWAYS_INLINE void copy_packed(const struct buffer *buffer, size_t position, con
     if (bytes == 0)
         return;
     struct layout room;
-    struct place place = place_of(buffer, buffer->type->layout, &room);
+    struct place spread = place_of(buffer, buffer->type->layout, &room);
     struct place flat = {address_add(packed, -(ptrdiff_t)position), NULL};
-    if (position == 0 && is_whole(place, bytes))
-        copy_whole(packing ? flat : place, packing ? place : flat, bytes);
+    struct place to = packing ? flat : spread, from = packing ? spread : flat;
+    if (position == 0 && is_whole(spread, bytes))
+        move_whole(to, from, bytes, NULL);
     else
-        copy_range(place, flat.base, position, position + bytes, packing);
+        move_range(to, from, position, position + bytes, NULL);
 }
 
 void buffer_pack_layout(const struct buffer *from, size_t position, void *to, size_t bytes)

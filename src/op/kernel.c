@@ -206,3 +206,19 @@ op_kernel *const op_kernels[ELEMENTS][OP_CODES] = {
     [ELEMENT_PAIR_F32_F32] = {PAIR(f32_f32)},
     [ELEMENT_PAIR_F64_F64] = {PAIR(f64_f64)},
 };
+
+INTEGER_KERNELS(LIST_KERNEL, i32, u32)
+INTEGER_KERNELS(LIST_KERNEL, i64, u64)
+REAL_KERNELS(LIST_KERNEL, f32, )
+REAL_KERNELS(LIST_KERNEL, f64, )
+
+op_list_kernel *const op_list_kernels[ELEMENTS][OP_CODES] = {
+    [ELEMENT_I32] = {ORDER(i32_list), ARITHMETIC(u32_list), BITS(u32_list), LOGIC(u32_list)},
+    [ELEMENT_I64] = {ORDER(i64_list), ARITHMETIC(u64_list), BITS(u64_list), LOGIC(u64_list)},
+    [ELEMENT_U32] = {ORDER(u32_list), ARITHMETIC(u32_list), BITS(u32_list), LOGIC(u32_list)},
+    [ELEMENT_U64] = {ORDER(u64_list), ARITHMETIC(u64_list), BITS(u64_list), LOGIC(u64_list)},
+    [ELEMENT_F32] = {ORDER(f32_list), ARITHMETIC(f32_list)},
+    [ELEMENT_F64] = {ORDER(f64_list), ARITHMETIC(f64_list)},
+    [ELEMENT_COMPLEX_F32] = {ARITHMETIC(complex_f32_list)},
+    [ELEMENT_COMPLEX_F64] = {ARITHMETIC(complex_f64_list)},
+};

@@ -80,6 +80,11 @@ struct op_type {
 INTERNAL const struct op_type op_types[OP_TYPES];
 INTERNAL op_kernel *const op_kernels[ELEMENTS][OP_CODES];
 
+/* The same for elements at listed offsets, taken in order. Only the common elements have these. */
+typedef void op_list_kernel(char *inout, const ptrdiff_t *inout_offsets, const char *in,
+                            const ptrdiff_t *in_offsets, size_t count);
+INTERNAL op_list_kernel *const op_list_kernels[ELEMENTS][OP_CODES];
+
 /* OP_CODES or more for a handle that is not predefined. */
 ALWAYS_INLINE uintptr_t op_code_of(MPI_Op op)
 {

@@ -1,4 +1,6 @@
 core_sources += src/op/allowed.c
+core_sources += src/op/combine.c
+core_sources += src/op/combine.h
 core_sources += src/op/half.h
 core_sources += src/op/kernel.c
 core_sources += src/op/kernel.h

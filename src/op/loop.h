@@ -46,6 +46,18 @@ void loop_gapless(char *inout, size_t size, const char *in, vector_loop *body, s
         }                                                                                    \
     }
 
+#define LIST_KERNEL(name, T, RULE)                                                       \
+    static void name##_list(char *inout, const ptrdiff_t *inout_offsets, const char *in, \
+                            const ptrdiff_t *in_offsets, size_t count)                   \
+    {                                                                                    \
+        _Pragma("GCC unroll 2") for (size_t i = 0; i < count; i++)                       \
+        {                                                                                \
+            const T *operand = (const T *)(in + in_offsets[i]);                          \
+            T *element = (T *)(inout + inout_offsets[i]);                                \
+            RULE(T, (*operand), (*element));                                             \
+        }                                                                                \
+    }
+
 /* gcc's -O2 vectorises only a loop that needs no test for overlap and leaves no remainder. */
 #define VECTOR_LOOP(name, T, RULE, target)                                               \
     target NOINLINE static void name(char *restrict inout, const char *restrict in,      \

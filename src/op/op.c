@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "datatype/buffer.h"
+#include "op/combine.h"
 
 #define PREDEFINED(code, commutes) \
     [OP_##code] = {.handle = MPI_##code, .name = "MPI_" #code, .commutative = (commutes)}
@@ -118,23 +118,6 @@ static void apply_function(const struct op *op, char *in, char *inout, size_t co
     (void)datatype_free_handle(type); /* fails only if the function left a failing attribute */
 }
 
-struct application {
-    op_kernel *kernel;
-    size_t size; /* of an element */
-};
-
-static void apply_run(void *context, const struct run *run)
-{
-    const struct application *how = context;
-    if (run->block == how->size) {
-        how->kernel(run->a, run->a_stride, run->b, run->b_stride, run->count);
-        return;
-    }
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)run->count; i++)
-        how->kernel(run->a + i * run->a_stride, (ptrdiff_t)how->size, run->b + i * run->b_stride,
-                    (ptrdiff_t)how->size, run->block / how->size);
-}
-
 void op_apply(const struct op *op, const void *in, void *inout, size_t count,
               const struct datatype *type)
 {
@@ -151,6 +134,5 @@ void op_apply(const struct op *op, const void *in, void *inout, size_t count,
     }
     struct buffer to = {inout, count, type};
     struct buffer from = {(char *)in, count, type};
-    buffer_walk_elements(&to, &from, buffer_bytes(&to), apply_run,
-                         &(struct application){kernel, type->basic->size});
+    op_combine(op->handle, &to, &from, buffer_bytes(&to));
 }

@@ -1,5 +1,6 @@
 /* Random datatypes against their written-out type maps. DATATYPE_SEEDS sets how many are tried. */
-#include "datatype/buffer.h"
+#include "op/combine.h"
+#include "op/kernel.h"
 
 #include "typemaps.h"
 #include "unit.h"
@@ -226,6 +227,30 @@ static void check_walks(void)
     sample_free(&other);
 }
 
+/* Under MPI_BXOR, whose order cannot matter, elements of the destination may overlap. */
+static void check_combination(void)
+{
+    static const MPI_Datatype basics[] = {MPI_CHAR, MPI_SHORT, MPI_INT, MPI_LONG, MPI_SHORT_INT};
+    MPI_Datatype basic = basics[pick(0, COUNT_OF(basics) - 1)];
+    MPI_Op op = basic == MPI_SHORT_INT ? MPI_MAXLOC : pick(0, 1) ? MPI_SUM : MPI_BXOR;
+    uint64_t state = random_state;
+    struct sample to = random_sample(basic, op != MPI_BXOR);
+    random_state = pick(0, 2) ? random_state : state;
+    struct sample from = random_sample(basic, false);
+    size_t unit = datatype_of(basic)->size;
+    size_t bytes = pick_up_to(min_size(to.size, from.size) / unit) * unit;
+
+    char *expected = must_calloc(to.span + 1, 1);
+    memcpy(expected, to.memory, to.span);
+    for (size_t i = 0; i < bytes; i += unit)
+        op_kernel_for(op, basic)(expected + (to.bytes[i] - to.memory), 0, from.bytes[i], 0, 1);
+    op_combine(op, &to.buffer, &from.buffer, bytes);
+    REQUIRE(memcmp(expected, to.memory, to.span) == 0);
+    free(expected);
+    sample_free(&to);
+    sample_free(&from);
+}
+
 START_TEST(sizes_bounds_and_elements_match)
 {
     for_each_seed(check_description);
@@ -250,5 +275,12 @@ START_TEST(walks_visit_every_byte_in_order)
 }
 END_TEST
 
+START_TEST(operations_reach_each_element_once)
+{
+    for_each_seed(check_combination);
+}
+END_TEST
+
 UNIT_SUITE("random datatypes", sizes_bounds_and_elements_match, any_range_packs_and_unpacks,
-           copies_move_the_data_and_nothing_else, walks_visit_every_byte_in_order)
+           copies_move_the_data_and_nothing_else, walks_visit_every_byte_in_order,
+           operations_reach_each_element_once)
