@@ -1,0 +1,13 @@
+/* Everything that the job has started, however many wrappers or orphans deep. */
+#ifndef ORIEL_MPIEXEC_DESCENDANTS_H
+#define ORIEL_MPIEXEC_DESCENDANTS_H
+
+#include "base/compiler.h"
+
+/* Makes orphans below this process its children, so that they stay its descendants. */
+void descendants_keep(void);
+
+/* Signals all live descendants but the relays. Returns how many got the signal. */
+size_t descendants_signal(int signal);
+
+#endif

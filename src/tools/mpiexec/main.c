@@ -1,0 +1,85 @@
+/*
+ * mpiexec is two processes, so that either can clean up when the other is killed. The front is the
+ * one that the user started: it passes signals on and waits. Its child, the supervisor, owns the
+ * job. All stay in the user's process group, so that a terminal treats the job as one command.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/settings.h"
+#include "tools/mpiexec/descendants.h"
+#include "tools/mpiexec/say.h"
+#include "tools/mpiexec/supervise.h"
+#include "tools/mpiexec/verdict.h"
+
+/* Whatever was opened next would otherwise take a closed stream's place. */
+static void fill_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            exit(EXIT_FAILURE);
+}
+
+/* The settings of a lone program are the launcher's too. */
+static void load_settings(const struct plan *plan)
+{
+    for (size_t i = 0; plan->app_count == 1 && i < plan->apps->variable_count; i++)
+        putenv(plan->apps->variables[i]);
+    settings_load();
+    settings_warn_of_unknown();
+}
+
+static int run_supervisor(const struct plan *plan, pid_t front, const sigset_t *rank_mask)
+{
+    prctl(PR_SET_NAME, "oriel-job");
+    /* However the job ends, it ends here, with the segment still open and no rank left. */
+    return supervise(plan, front, rank_mask);
+}
+
+static int clean_up_after(int signal)
+{
+    while (descendants_signal(SIGKILL) > 0)
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+    say("the job's supervisor was killed by signal %d (%s)", signal, strsignal(signal));
+    return SIGNAL_STATUS + signal;
+}
+
+static int run_front(pid_t supervisor, const sigset_t *signals)
+{
+    int status = 0;
+    while (waitpid(supervisor, &status, WNOHANG) == 0) {
+        siginfo_t signal = {0};
+        int number = sigwaitinfo(signals, &signal);
+        /* A terminal's interrupt reaches the whole group, but a hang-up may reach only this. */
+        bool has_it = signal.si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+        if (number > 0 && number != SIGCHLD && !has_it)
+            kill(supervisor, number);
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : clean_up_after(WTERMSIG(status));
+}
+
+int main(int argc, char **argv)
+{
+    static struct plan plan;
+    fill_standard_streams();
+    plan_parse(&plan, argc, argv);
+    load_settings(&plan);
+
+    sigset_t signals = supervise_signals();
+    sigset_t rank_mask;
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the children's statuses would be lost */
+    sigprocmask(SIG_BLOCK, &signals, &rank_mask);
+    descendants_keep();
+    pid_t front = getpid();
+    pid_t supervisor = fork();
+    if (supervisor < 0)
+        refuse("cannot start a process: %s; see ulimit -u", strerror(errno));
+    return supervisor == 0 ? run_supervisor(&plan, front, &rank_mask)
+                           : run_front(supervisor, &signals);
+}

@@ -1,0 +1,211 @@
+#include "tools/mpiexec/options.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/diag.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "node/job.h"
+#include "tools/mpiexec/hosts.h"
+#include "tools/mpiexec/say.h"
+
+static int ranks_per_node;
+static int host_slots;
+
+int options_implied_ranks(void)
+{
+    if (ranks_per_node)
+        return ranks_per_node;
+    return host_slots ? host_slots : 1;
+}
+
+static int count_of_ranks(const struct option_use *use, const char *text)
+{
+    uint64_t count = 0;
+    if (!text_to_number(text, &count) || count < 1 || count > JOB_MAX_RANKS)
+        refuse("%s: \"%s\" is not a number of ranks from 1 to %d", use->typed, text, JOB_MAX_RANKS);
+    return (int)count;
+}
+
+static void set_ranks(const struct option_use *use)
+{
+    use->app->ranks = count_of_ranks(use, use->values[0]);
+}
+
+static void set_ranks_per_node(const struct option_use *use)
+{
+    ranks_per_node = count_of_ranks(use, use->values[0]);
+}
+
+/* Of all mappings, only "ppr:N:node" says something that matters on one machine. */
+static void map_by(const struct option_use *use)
+{
+    char count[16];
+    char unit[8];
+    if (sscanf(use->values[0], "ppr:%15[^:]:%7[^:]", count, unit) == 2 && !strcmp(unit, "node"))
+        ranks_per_node = count_of_ranks(use, count);
+}
+
+static void set_setting(const struct option_use *use, const char *value)
+{
+    if (!setting_parse(setting_find(use->option->setting), value))
+        refuse("%s: %s", use->typed, diag_last()->what);
+    setenv(use->option->setting, value, 1);
+}
+
+static void option_set(const struct option_use *use)
+{
+    set_setting(use, use->values[0] ? use->values[0] : use->option->implied);
+}
+
+/* Other launchers know more units, and qualifiers as in "core:overload-allowed". */
+static void bind_to(const struct option_use *use)
+{
+    char unit[100];
+    snprintf(unit, sizeof unit, "%.*s", (int)strcspn(use->values[0], ":"), use->values[0]);
+    if (text_find_word("hwthread|l1cache|l2cache", unit) >= 0)
+        set_setting(use, "core");
+    else if (text_find_word("socket|package|l3cache", unit) >= 0)
+        set_setting(use, "numa");
+    else
+        set_setting(use, unit);
+}
+
+static void set_directory(const struct option_use *use)
+{
+    struct stat status;
+    const char *directory = use->values[0];
+    if (stat(directory, &status) != 0 || (S_ISDIR(status.st_mode) && access(directory, X_OK) != 0))
+        refuse("%s: %s: %s", use->typed, directory, strerror(errno));
+    if (!S_ISDIR(status.st_mode))
+        refuse("%s: %s is not a directory", use->typed, directory);
+    use->app->directory = directory;
+}
+
+static void set_path(const struct option_use *use)
+{
+    use->app->path = use->values[0];
+}
+
+/* "NAME=VALUE", from one value or two. */
+static char *assignment(const struct option_use *use)
+{
+    const char *name = use->values[0];
+    const char *value = use->values[1];
+    if (strcspn(name, "=") == 0)
+        refuse("%s: \"%s\" does not start with the name of a variable", use->typed, name);
+    size_t size = strlen(name) + (value ? strlen(value) : 0) + sizeof "=";
+    char *text = must_calloc(size, 1);
+    snprintf(text, size, "%s%s%s", name, value ? "=" : "", value ? value : "");
+    return text;
+}
+
+/* A bare name needs nothing, since the ranks inherit the whole environment. */
+static void export_to_all(const struct option_use *use)
+{
+    if (use->values[1] || strchr(use->values[0], '='))
+        putenv(assignment(use));
+}
+
+static void export_to_app(const struct option_use *use)
+{
+    struct app *app = use->app;
+    app->variables = must_realloc(app->variables, app->variable_count + 1, sizeof(char *));
+    app->variables[app->variable_count++] = assignment(use);
+}
+
+static void name_hosts(const struct option_use *use)
+{
+    host_slots = hosts_check_list(use->values[0]);
+}
+
+static void name_hostfile(const struct option_use *use)
+{
+    host_slots = hosts_check_file(use->values[0]);
+}
+
+static void report_bindings(const struct option_use *use)
+{
+    use->plan->report_bindings = true;
+}
+
+static void tag_output(const struct option_use *use)
+{
+    use->plan->tag_output = true;
+}
+
+static void accept_silently(UNUSED const struct option_use *use)
+{
+}
+
+static void ignore_with_warning(const struct option_use *use)
+{
+    static bool warned;
+    if (!warned)
+        say("warning: ignoring %s and any other options for another MPI's internals", use->typed);
+    warned = true;
+}
+
+static void print_version(UNUSED const struct option_use *use)
+{
+    printf("mpiexec (Oriel) %s\n", PACKAGE_VERSION);
+    exit(EXIT_SUCCESS);
+}
+
+static void print_option(const struct option *option)
+{
+    int length = (int)strcspn(option->names, "|");
+    int width = printf("  %s%.*s%s%s", length > 1 ? "--" : "-", length, option->names,
+                       *option->values == '[' ? "" : " ", option->values);
+    printf("%*s %s\n", width < 26 ? 26 - width : 0, "", option->help);
+}
+
+static void print_help(UNUSED const struct option_use *use)
+{
+    puts("Usage: mpiexec [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]\n"
+         "Runs an MPI job on this machine.\n\n"
+         "Options, with one dash or two:");
+    for (size_t i = 0; i < option_count; i++)
+        if (option_table[i].help)
+            print_option(&option_table[i]);
+    puts("Common options of other launchers are accepted too: see man mpiexec.\n\n"
+         "Settings, from the environment:");
+    for (const struct setting *row = setting_table; row < setting_table + setting_count; row++)
+        printf("  %s=%s (default: %s)\n      %s\n", row->name, row->values,
+               *row->initial ? row->initial : "none", row->help);
+    exit(EXIT_SUCCESS);
+}
+
+const struct option option_table[] = {
+    {"n|np|c", "N", set_ranks, .help = "start N ranks of the program (default: 1)"},
+    {"wdir|wd", "DIR", set_directory, .help = "run the program in DIR"},
+    {"path", "DIRS", set_path, .help = "look for the program in DIRS before PATH"},
+    {"env", "NAME VALUE", export_to_app, .help = "set a variable for this program"},
+    {"genv", "NAME VALUE", export_to_all, .help = "set a variable for all programs"},
+    {"x", "NAME=VALUE", export_to_all, .help = "the same"},
+    {"bind-to", "UNIT", bind_to, .setting = "ORIEL_BIND",
+     .help = "bind each rank to a core, to a numa node, or to none"},
+    {"report-bindings|display-map", "", report_bindings, .help = "print where each rank runs"},
+    {"tag-output|l|prepend-rank", "", tag_output, .help = "start each line with [RANK]"},
+    {"timeout", "SECONDS", option_set, .setting = "MPIEXEC_TIMEOUT",
+     .help = "after this long, show what each rank is doing and end the job"},
+    {"version|V", "", print_version, .help = "print the version"},
+    {"help|h", "", print_help, .help = "print this text"},
+
+    {"host|hosts|H", "HOSTS", name_hosts, .help = NULL},
+    {"hostfile|machinefile|f", "FILE", name_hostfile, .help = NULL},
+    {"ppn|npernode|N|perhost", "N", set_ranks_per_node, .help = NULL},
+    {"map-by", "POLICY", map_by, .help = NULL},
+    {"rank-by|genvlist|envlist|prefix", "VALUE", accept_silently, .help = NULL},
+    {"oversubscribe|allow-run-as-root|use-hwthread-cpus|genvall|envall|quiet|q", "",
+     accept_silently, .help = NULL},
+    {"mca|gmca|omca|prtemca|pmixmca", "NAME VALUE", ignore_with_warning, .help = NULL},
+    {"launcher|bootstrap|iface|tune", "VALUE", ignore_with_warning, .help = NULL},
+};
+
+const size_t option_count = COUNT_OF(option_table);

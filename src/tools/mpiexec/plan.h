@@ -1,0 +1,31 @@
+/* The job that the command line asks for. Options that are settings go into the environment. */
+#ifndef ORIEL_MPIEXEC_PLAN_H
+#define ORIEL_MPIEXEC_PLAN_H
+
+#include "base/compiler.h"
+
+/* One of the programs that colons separate. */
+struct app {
+    int ranks;
+    char **argv;
+    const char *directory; /* or NULL, as is the next */
+    const char *path;      /* where to look for the program first */
+    char **variables;      /* "NAME=VALUE" */
+    size_t variable_count;
+};
+
+struct plan {
+    struct app *apps;
+    int app_count;
+    int size;
+    bool report_bindings;
+    bool tag_output;
+};
+
+/* Exits on a mistake, and after --help or --version. */
+void plan_parse(struct plan *plan, int argc, char **argv);
+
+/* Which of the programs `rank` runs. */
+int plan_app_of(const struct plan *plan, int rank);
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * Relays carry the ranks' output, in whole lines. Each is a process that reads as many ranks as
+ * the limit on descriptors allows, so a slow reader never holds up the supervisor. A relay ends
+ * when its ranks have closed their output, or else when the lifeline closes.
+ */
+#ifndef ORIEL_MPIEXEC_RELAY_H
+#define ORIEL_MPIEXEC_RELAY_H
+
+#include <sys/types.h>
+
+#include "base/compiler.h"
+
+/* `lifeline` is the pair of descriptors that pipe gave. */
+void relay_setup(int size, const int lifeline[2]);
+
+/* Makes the standard output and error of a rank, which the caller closes. Fails with errno. */
+bool relay_connect(int rank, int ends[2]);
+
+/* Starts a relay for the ranks that have been connected and have none yet. Fails with errno. */
+bool relay_start(void);
+
+/* Whether `pid` is a relay that has not been forgotten. */
+bool relay_is(pid_t pid);
+void relay_forget(pid_t pid);
+size_t relay_count(void);
+void relay_kill_all(void);
+
+#endif

@@ -1,0 +1,148 @@
+#include "tools/mpiexec/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "node/job.h"
+#include "node/placement.h"
+#include "tools/mpiexec/relay.h"
+#include "tools/mpiexec/say.h"
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 }; /* as a shell would exit */
+
+static const struct plan *plan;
+static sigset_t rank_mask;
+static struct descriptor segment;
+static int no_input;
+
+static void set_number(const char *variable, int number)
+{
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    setenv(variable, text, 1);
+}
+
+static void place_ranks(void)
+{
+    /* A lone rank would get every core, so the topology need not be loaded. */
+    bool alone = settings.bind == BIND_AUTO && plan->size == 1;
+    placement_plan(alone ? BIND_NONE : settings.bind, plan->size);
+    for (int rank = 0; rank < plan->size; rank++) {
+        job_rank(rank)->app = plan_app_of(plan, rank);
+        job_rank(rank)->numa_node = placement_numa_node(rank) + 1;
+        if (plan->report_bindings) {
+            char text[256];
+            placement_describe(rank, text, sizeof text);
+            say("rank %d %s", rank, text);
+        }
+    }
+}
+
+void spawn_setup(const struct plan *job_plan, const sigset_t *signal_mask)
+{
+    plan = job_plan;
+    rank_mask = *signal_mask;
+    segment = descriptor_name(segment_fd());
+    no_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    place_ranks();
+}
+
+static void set_environment(const struct app *app, int rank)
+{
+    for (size_t i = 0; i < app->variable_count; i++)
+        putenv(app->variables[i]);
+    char text[64];
+    snprintf(text, sizeof text, "%d:%d:%" PRIu64, segment.owner, segment.number, segment.inode);
+    setenv(JOB_VARIABLE, text, 1);
+    set_number(JOB_RANK_VARIABLE, rank);
+    set_number(JOB_SIZE_VARIABLE, plan->size);
+}
+
+static void connect_descriptors(int rank, const int output[2])
+{
+    if (rank > 0 && dup2(no_input, STDIN_FILENO) < 0)
+        close(STDIN_FILENO);
+    dup2(output[0], STDOUT_FILENO);
+    dup2(output[1], STDERR_FILENO);
+    fcntl(segment.number, F_SETFD, 0);
+}
+
+/* Tries each of the directories that colons separate. Returns the most telling errno. */
+static int execute_in(const char *directories, char **argv)
+{
+    int error = ENOENT;
+    while (directories && *directories) {
+        char file[PATH_MAX];
+        int length = (int)strcspn(directories, ":");
+        snprintf(file, sizeof file, "%.*s/%s", length, directories, argv[0]);
+        execvp(file, argv);
+        if (errno != ENOENT)
+            error = errno;
+        directories += length + (directories[length] == ':');
+    }
+    return error;
+}
+
+static bool enter(const char *directory)
+{
+    char here[PATH_MAX];
+    return chdir(directory) == 0 && (!getcwd(here, sizeof here) || setenv("PWD", here, 1) == 0);
+}
+
+/*
+ * Returns an errno. As with other launchers, the last places to look are the working directory
+ * and, after -wdir, the one where mpiexec started.
+ */
+static int execute(const struct app *app)
+{
+    char last_places[PATH_MAX] = ".:";
+    if (app->directory && !(getcwd(last_places + 2, PATH_MAX - 2) && enter(app->directory)))
+        return errno;
+    const char *name = app->argv[0];
+    bool bare = !strchr(name, '/');
+    if (bare)
+        execute_in(app->path, app->argv);
+    execvp(name, app->argv);
+    /* One unreadable directory in PATH turns "not found" into EACCES. */
+    bool missing = errno == ENOENT || (bare && errno == EACCES);
+    return missing && *name && *name != '/' ? execute_in(last_places, app->argv) : errno;
+}
+
+static _Noreturn void become_rank(int rank, const int output[2])
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != segment.owner)
+        _exit(EXIT_FAILURE);
+    const struct app *app = &plan->apps[job_rank(rank)->app];
+    placement_apply(rank);
+    connect_descriptors(rank, output);
+    set_environment(app, rank);
+    sigprocmask(SIG_SETMASK, &rank_mask, NULL);
+    int error = execute(app);
+    job_rank(rank)->start_error = error;
+    _exit(error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE);
+}
+
+pid_t spawn_rank(int rank)
+{
+    /* A rank that is alone has nobody to interleave with. */
+    bool relayed = plan->size > 1 || plan->tag_output;
+    int output[2] = {STDOUT_FILENO, STDERR_FILENO};
+    if (relayed && !relay_connect(rank, output))
+        return -1;
+    pid_t pid = fork();
+    if (pid == 0)
+        become_rank(rank, output);
+    if (relayed) {
+        close(output[0]);
+        close(output[1]);
+    }
+    return pid;
+}

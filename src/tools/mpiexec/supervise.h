@@ -1,0 +1,18 @@
+/* Runs a job from start to end, as the parent of its ranks. */
+#ifndef ORIEL_MPIEXEC_SUPERVISE_H
+#define ORIEL_MPIEXEC_SUPERVISE_H
+
+#include <signal.h>
+
+#include "tools/mpiexec/plan.h"
+
+/* The signals that the launcher keeps blocked and takes with sigwaitinfo. */
+sigset_t supervise_signals(void);
+
+/*
+ * Returns the job's status once nothing is left of it but the segment, and its output has been
+ * written. The job also ends when `front`, this process's parent, does.
+ */
+int supervise(const struct plan *plan, pid_t front, const sigset_t *rank_mask);
+
+#endif
