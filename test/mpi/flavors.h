@@ -75,6 +75,16 @@ static inline int previous_rank(void)
     return (rank + size - 1) % size;
 }
 
+/* A new group of these ranks of MPI_COMM_WORLD. */
+static inline MPI_Group world_subgroup(const int *members, int count)
+{
+    MPI_Group world, group;
+    MPI_Comm_group(MPI_COMM_WORLD, &world);
+    MPI_Group_incl(world, count, members, &group);
+    MPI_Group_free(&world);
+    return group;
+}
+
 /* Zeroed memory from the heap, never NULL. */
 static inline void *zeroed(size_t count, size_t bytes)
 {
@@ -106,13 +116,11 @@ static inline void window_over_own_memory(struct window *w, MPI_Info info)
     MPI_Allgather(&address, 1, MPI_AINT, w->addresses, 1, MPI_AINT, w->comm);
 }
 
-/* A window whose memory is untouched, so it may be huge. Failures name its flavor. */
-static inline struct window window_open_raw(enum flavor flavor, MPI_Comm comm, size_t bytes,
-                                            int unit)
+/* A window whose memory is untouched, so it may be huge. Any thread may call this. */
+static inline struct window window_make(enum flavor flavor, MPI_Comm comm, size_t bytes, int unit)
 {
     struct window w = {.flavor = flavor, .comm = comm, .bytes = bytes, .unit = unit};
     MPI_Info info = MPI_INFO_NULL;
-    test_context("%s", flavors[flavor].name);
     MPI_Comm_rank(comm, &w.rank);
     if (flavors[flavor].key) {
         MPI_Info_create(&info);
@@ -127,6 +135,14 @@ static inline struct window window_open_raw(enum flavor flavor, MPI_Comm comm, s
     if (info != MPI_INFO_NULL)
         MPI_Info_free(&info);
     return w;
+}
+
+/* The same, and failures from now on name the flavor. */
+static inline struct window window_open_raw(enum flavor flavor, MPI_Comm comm, size_t bytes,
+                                            int unit)
+{
+    test_context("%s", flavors[flavor].name);
+    return window_make(flavor, comm, bytes, unit);
 }
 
 /* Collective, outside any epoch: sets this rank's whole memory to `data`, or to zero if NULL. */

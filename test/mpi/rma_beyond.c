@@ -1,0 +1,108 @@
+/* What Oriel promises beyond the standard. The checker rightly objects to some of it. */
+/* test-run: 2,3,8 */
+/* test-not-with: --check -fsanitize=thread */
+#include "flavors.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+/* Rank 0 calls nothing until the others have finished whole epochs on its memory. */
+static void the_target_need_not_call_mpi(void)
+{
+    struct window flag = window_open(FLAVOR_SHARED, rank == 0 ? sizeof(int) : 0, 1);
+    atomic_int *finished;
+    MPI_Aint bytes;
+    int unit;
+    MPI_Win_shared_query(flag.win, 0, &bytes, &unit, &finished);
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        enum { ROUNDS = 200 };
+        int total;
+        for (int round = 0; round < ROUNDS && rank > 0; round++) {
+            MPI_Win_lock(round % 2 ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE, 0, 0, w.win);
+            update_int(&w, MPI_SUM, 1, 0, 0);
+            MPI_Win_unlock(0, w.win);
+        }
+        atomic_fetch_add(finished, 1);
+        while (rank == 0 && atomic_load(finished) < size * ((int)w.flavor + 1))
+            sched_yield();
+        window_load(&w, &total);
+        EXPECT_EQ(total, rank == 0 ? (size - 1) * ROUNDS : 0);
+    }
+    window_close(&flag);
+}
+
+static void ranks_spin_on_sync_and_a_load(void)
+{
+    FOR_EACH_WINDOW (w, 2 * sizeof(int), sizeof(int)) {
+        MPI_Win_lock_all(0, w.win);
+        for (int turn = rank; turn < 3 * size; turn += size) {
+            int next = turn + 1;
+            while (*(volatile int *)w.base != turn)
+                MPI_Win_sync(w.win);
+            MPI_Win_sync(w.win);
+            EXPECT_EQ(window_int(&w, 1), turn);
+            for (int cell = 1; cell >= 0; cell--) {
+                put_int(&w, &next, next_rank(), (size_t)cell);
+                MPI_Win_flush(next_rank(), w.win);
+            }
+        }
+        MPI_Win_unlock_all(w.win);
+    }
+}
+
+static void an_unchecked_lock_all_keeps_nobody_out(void)
+{
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        if (rank > 0)
+            MPI_Win_lock_all(MPI_MODE_NOCHECK, w.win);
+        MPI_Barrier(MPI_COMM_WORLD);
+        if (rank == 0) {
+            MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, w.win);
+            put_int(&w, &size, 1, 0);
+            MPI_Win_unlock(1, w.win);
+        }
+        MPI_Barrier(MPI_COMM_WORLD);
+        if (rank > 0) {
+            EXPECT_EQ(update_int(&w, MPI_NO_OP, 0, 1, 0), size);
+            MPI_Win_unlock_all(w.win);
+        }
+    }
+}
+
+/* Sums and swaps count in the low bits of a cell, while arrays flip a high bit and set another. */
+static void different_operations_are_atomic_together(void)
+{
+    enum { ROUNDS = 300, FLIPPED = 1 << 29, SET = 1 << 30 };
+    const int flip[2] = {FLIPPED, FLIPPED}, set[2] = {SET, SET};
+    FOR_EACH_WINDOW (w, sizeof flip, sizeof(int)) {
+        MPI_Aint disp = window_disp(&w, 0, 0);
+        int cells[2];
+        MPI_Win_lock_all(0, w.win);
+        for (int round = 0; round < ROUNDS; round++) {
+            MPI_Accumulate(flip, 2, MPI_INT, 0, disp, 2, MPI_INT, MPI_BXOR, w.win);
+            MPI_Accumulate(set, 1, MPI_INT, 0, disp, 1, MPI_INT, MPI_BOR, w.win);
+            int seen = update_int(&w, MPI_SUM, 1, 0, 0) + 1, guess;
+            do {
+                int next = (guess = seen) + 1;
+                MPI_Compare_and_swap(&next, &guess, &seen, MPI_INT, 0, disp, w.win);
+                MPI_Win_flush(0, w.win);
+            } while (seen != guess);
+        }
+        MPI_Win_unlock_all(w.win);
+        window_load(&w, cells);
+        EXPECT_EQ(cells[0], rank == 0 ? SET + 2 * ROUNDS * size : 0);
+        EXPECT_EQ(cells[1], 0);
+    }
+}
+
+static const struct test_case cases[] = {
+    CASE(the_target_need_not_call_mpi),
+    CASE(ranks_spin_on_sync_and_a_load),
+    CASE(an_unchecked_lock_all_keeps_nobody_out),
+    CASE(different_operations_are_atomic_together),
+};
+
+int main(int argc, char **argv)
+{
+    return RUN_CASES(argc, argv, cases);
+}

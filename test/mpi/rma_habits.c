@@ -1,0 +1,164 @@
+/* Correct things that real programs do, and that a library might not expect. */
+#include "rma_call.h"
+
+static void a_window_outlives_its_communicator(void)
+{
+    FOR_EACH_FLAVOR (flavor) {
+        MPI_Comm comm, successor;
+        MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+        struct window w = window_open_raw(flavor, comm, sizeof(int), sizeof(int));
+        MPI_Comm_free(&comm);
+        MPI_Comm_split(MPI_COMM_WORLD, rank % 2, 0, &successor);
+        MPI_Win_fence(0, w.win);
+        put_int(&w, &rank, next_rank(), 0);
+        MPI_Barrier(successor);
+        MPI_Win_fence(MPI_MODE_NOSUCCEED, w.win);
+        EXPECT_EQ(window_int(&w, 0), previous_rank());
+        window_close(&w);
+        MPI_Comm_free(&successor);
+    }
+}
+
+/* Window i starts at cell i. Each in turn adds to one cell that all cover, and is then freed. */
+static void overlap_windows(int *cells, int length, int first_freed)
+{
+    enum { WINDOWS = 3 };
+    MPI_Win wins[WINDOWS];
+    int one = 1;
+    cells[WINDOWS] = 0;
+    for (int i = 0; i < WINDOWS; i++)
+        MPI_Win_create(cells + i, (length - 2 * i) * (MPI_Aint)sizeof(int), sizeof(int),
+                       MPI_INFO_NULL, MPI_COMM_WORLD, &wins[i]);
+    for (int turn = 0; turn < WINDOWS; turn++) {
+        int i = (first_freed + turn) % WINDOWS;
+        MPI_Win_fence(0, wins[i]);
+        for (int repeat = 0; repeat < 100; repeat++)
+            MPI_Accumulate(&one, 1, MPI_INT, next_rank(), WINDOWS - i, 1, MPI_INT, MPI_SUM,
+                           wins[i]);
+        MPI_Win_fence(MPI_MODE_NOSUCCEED, wins[i]);
+        MPI_Win_free(&wins[i]);
+        EXPECT_EQ(cells[WINDOWS], 100 * (turn + 1));
+    }
+}
+
+static void windows_overlap_on_any_memory(void)
+{
+    enum { LENGTH = 3000 };
+    static int global[LENGTH];
+    int stack[LENGTH], *heap = zeroed(LENGTH, sizeof(int));
+    struct window outer = window_open(FLAVOR_ALLOCATE, sizeof stack, 1);
+    int *memories[] = {stack, global, heap, outer.base};
+    for (int i = 0; i < 12; i++) {
+        test_context("memory %d, window %d freed first", i / 3, i % 3);
+        overlap_windows(memories[i / 3], LENGTH, i % 3);
+    }
+    overlap_windows(memories[rank % 4], LENGTH, 0);
+    window_close(&outer);
+    free(heap);
+}
+
+static void ranks_disagree_on_hints(void)
+{
+    static const char *const hints[][3] = {
+        {"an_unknown_key", "1", "2"},
+        {"alloc_shared_noncontig", "true", "false"},
+        {"accumulate_ordering", "none", "nonsense"},
+        {"accumulate_ops", "same_op", "same_op_no_op"},
+        {"mpi_minimum_memory_alignment", "4096", "8"},
+        {"no_locks", "true", "false"},
+        {"oriel_adopt", "always", "never"},
+    };
+    for (size_t i = 0; i < 3 * COUNT_OF(hints); i++) {
+        const char *const *hint = hints[i / 3];
+        int *heap = zeroed(1, sizeof(int));
+        struct window w = {.base = heap};
+        MPI_Info info;
+        test_context("%s, constructor %zu", hint[0], i % 3);
+        MPI_Info_create(&info);
+        if (rank % 3 < 2)
+            MPI_Info_set(info, hint[0], hint[1 + rank % 3]);
+        if (i % 3 == 0)
+            MPI_Win_create(heap, sizeof(int), 1, info, MPI_COMM_WORLD, &w.win);
+        else if (i % 3 == 1)
+            MPI_Win_allocate(sizeof(int), 1, info, MPI_COMM_WORLD, &w.base, &w.win);
+        else
+            MPI_Win_allocate_shared(sizeof(int), 1, info, MPI_COMM_WORLD, &w.base, &w.win);
+        MPI_Info_free(&info);
+        MPI_Win_fence(0, w.win);
+        put_int(&w, &rank, next_rank(), 0);
+        MPI_Win_fence(MPI_MODE_NOSUCCEED, w.win);
+        EXPECT_EQ(window_int(&w, 0), previous_rank());
+        MPI_Win_free(&w.win);
+        free(heap);
+    }
+}
+
+static void a_lock_follows_the_last_fence(void)
+{
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        int value = rank + 1, fetched;
+        MPI_Win_fence(0, w.win);
+        put_int(&w, &value, next_rank(), 0);
+        MPI_Win_fence(0, w.win);
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, next_rank(), 0, w.win);
+        get_int(&w, &fetched, next_rank(), 0);
+        MPI_Win_unlock(next_rank(), w.win);
+        EXPECT_EQ(fetched, value);
+    }
+}
+
+/* A token goes round the ranks, and each polls for it. */
+static void ranks_spin_on_no_op_and_a_flush(void)
+{
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        MPI_Win_lock_all(0, w.win);
+        for (int turn = rank; turn < 3 * size; turn += size) {
+            int seen;
+            while ((seen = update_int(&w, MPI_NO_OP, 0, 0, 0)) < turn)
+                continue;
+            EXPECT_EQ(seen, turn);
+            update_int(&w, MPI_REPLACE, turn + 1, 0, 0);
+        }
+        MPI_Win_unlock_all(w.win);
+    }
+}
+
+static void empty_transfers_may_have_unlike_types(void)
+{
+    MPI_Datatype nothing;
+    MPI_Type_contiguous(0, MPI_FLOAT, &nothing);
+    MPI_Type_commit(&nothing);
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        int cell;
+        MPI_Win_lock_all(0, w.win);
+        for (enum call_kind kind = 0; kind < CALL_FETCH_AND_OP; kind++) {
+            struct call c = call_to(&w, kind, next_rank(), 1, 0, MPI_INT);
+            c.op = MPI_SUM;
+            c.origin_type = MPI_DOUBLE;
+            c.result_type = MPI_SHORT;
+            call_run(c);
+            c.target_count = 3;
+            c.target_type = nothing;
+            call_run(c);
+        }
+        MPI_Win_unlock_all(w.win);
+        window_load(&w, &cell);
+        EXPECT_EQ(cell, 0);
+    }
+    MPI_Type_free(&nothing);
+}
+
+static const struct test_case cases[] = {
+    CASE(a_window_outlives_its_communicator),
+    CASE(windows_overlap_on_any_memory),
+    CASE(ranks_disagree_on_hints),
+    CASE(a_lock_follows_the_last_fence),
+    CASE(ranks_spin_on_no_op_and_a_flush),
+    CASE(empty_transfers_may_have_unlike_types),
+};
+
+int main(int argc, char **argv)
+{
+    return RUN_CASES(argc, argv, cases);
+}
