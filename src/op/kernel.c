@@ -39,13 +39,13 @@ COMPLEX_OF(f128);
 COMPLEX_OF(extended);
 
 /* As C lays out a value and its index, but with no demand on the address and no padding after. */
-#define PAIR_OF(V, I)                                                 \
-    typedef struct __attribute__((may_alias)) {                       \
-        union {                                                       \
-            V value;                                                  \
-            char room[sizeof(V) > sizeof(I) ? sizeof(V) : sizeof(I)]; \
-        };                                                            \
-        I index;                                                      \
+#define PAIR_OF(V, I)                           \
+    typedef struct __attribute__((may_alias)) { \
+        union {                                 \
+            V value;                            \
+            I room_for_alignment;               \
+        };                                      \
+        I index;                                \
     } pair_##V##_##I
 
 /* The rules. */
