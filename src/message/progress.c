@@ -11,28 +11,37 @@ struct mailbox {
 
 _Static_assert(sizeof(struct mailbox) <= JOB_MAILBOX_BYTES, "the inbox fits the mailbox");
 
-static void dispatch(const struct packet *packet)
-{
-    if (LIKELY(packet->kind <= PACKET_OFFER))
-        receive_on_opening(packet, inbox_data(packet));
-    else if (packet->kind == PACKET_PIECE)
-        receive_on_piece(packet, inbox_data(packet));
-    else if (packet->kind == PACKET_CANCEL)
-        receive_on_cancel(packet);
-    else
-        send_on_answer(packet);
-}
-
-/* Reads all that was there at the start, but no more than a ring, so that a flood cannot trap it.
+/*
+ * Reads no more than a ring, so that a flood cannot trap it. Once a receive is matched, it stops at
+ * a message that has none: the caller may be about to post that, which saves a copy.
  */
-static NOINLINE bool work(void)
+static bool read_inbox(void)
 {
+    bool matched = false;
     unsigned count = 0;
     for (const struct packet *packet; count < INBOX_SLOTS && (packet = inbox_peek()); count++) {
-        dispatch(packet);
+        const char *data = inbox_data(packet);
+        if (packet->kind == PACKET_PIECE)
+            receive_on_piece(packet, data);
+        else if (packet->kind == PACKET_CANCEL)
+            receive_on_cancel(packet);
+        else if (packet->kind > PACKET_OFFER)
+            send_on_answer(packet);
+        else if (receive_match(packet, data))
+            matched = true;
+        else if (matched)
+            break;
+        else
+            receive_keep(packet, data);
         inbox_consume(packet);
     }
-    return (!list_is_empty(&outbox_backlog) && outbox_progress()) || count;
+    return count;
+}
+
+static NOINLINE bool work(void)
+{
+    bool read = read_inbox();
+    return (!list_is_empty(&outbox_backlog) && outbox_progress()) || read;
 }
 
 static bool progress(void)
@@ -74,6 +83,5 @@ void message_finish(void)
     WAIT_UNTIL((int32_t)(end.slot - inbox_reader.next.slot) <= 0, WAIT_MESSAGE,
                "messages in flight");
     finish_stage(STAGE_RECEIVED);
-    wait_progress(); /* the last answers, which end freed requests */
-    receive_finish();
+    read_inbox(); /* the last answers, which end freed requests */
 }

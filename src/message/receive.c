@@ -63,7 +63,7 @@ static void unpost(struct message *message)
     message->withdrawable = false;
 }
 
-static NOINLINE void keep(const struct packet *packet, const char *data)
+void receive_keep(const struct packet *packet, const char *data)
 {
     struct arrival *arrival = must_realloc(NULL, 1, sizeof *arrival + packet->bulk);
     arrival->match.envelope = envelope_of(packet);
@@ -72,17 +72,16 @@ static NOINLINE void keep(const struct packet *packet, const char *data)
     match_append(&arrived, &arrival->match);
 }
 
-void receive_on_opening(const struct packet *packet, const char *data)
+bool receive_match(const struct packet *packet, const char *data)
 {
     struct envelope envelope = envelope_of(packet);
     struct match_entry *entry = match_find(&posted, &envelope);
-    if (!entry) {
-        keep(packet, data);
-        return;
-    }
+    if (!entry)
+        return false;
     struct message *message = CONTAINER_OF(entry, struct message, match);
     unpost(message);
     deliver(message, packet, data);
+    return true;
 }
 
 void receive_on_piece(const struct packet *packet, const char *data)
@@ -178,25 +177,14 @@ static struct arrival *find_cancelled(const struct packet *cancel)
     return NULL;
 }
 
-static void discard(struct arrival *arrival)
-{
-    arrival_take(arrival);
-    free(arrival);
-}
-
 void receive_on_cancel(const struct packet *packet)
 {
     struct arrival *arrival = find_cancelled(packet);
     if (arrival) {
-        discard(arrival);
+        arrival_take(arrival);
+        free(arrival);
         answer_cancel(packet, PACKET_CANCELLED);
     } else if (packet->cancels_eager) {
         answer_cancel(packet, PACKET_DONE);
     }
-}
-
-void receive_finish(void)
-{
-    while (arrived.count)
-        discard(CONTAINER_OF(arrived.entries.next, struct arrival, match.in_order));
 }

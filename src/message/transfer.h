@@ -28,16 +28,15 @@ static inline bool transfer_begin(struct message *message, bool receives)
 void send_on_answer(const struct packet *packet);
 void send_cancel(struct message *message);
 
-/* EAGER, SYNCHRONOUS and OFFER. */
-void receive_on_opening(const struct packet *packet, const char *data);
+/* EAGER, SYNCHRONOUS and OFFER: hand it to a posted receive, if any, or keep it for a later one. */
+bool receive_match(const struct packet *packet, const char *data);
+void receive_keep(const struct packet *packet, const char *data);
+
 void receive_on_piece(const struct packet *packet, const char *data);
 void receive_on_cancel(const struct packet *packet);
 void receive_cancel(struct message *message);
 
 /* How many matched receives still wait for pieces. */
 INTERNAL size_t receive_pulls;
-
-/* Forgets the messages that nobody received. */
-void receive_finish(void);
 
 #endif
