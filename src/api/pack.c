@@ -1,5 +1,5 @@
 /* Packing, and addresses. Packed data is a buffer's bytes in type-map order, and nothing else. */
-#include "api/entry.h"
+#include "api/argument.h"
 #include "datatype/buffer.h"
 #include "object/comm.h"
 
@@ -110,9 +110,7 @@ static int int_pack_size(int count, MPI_Datatype handle, MPI_Comm comm, int *siz
 {
     MPI_Count wide;
     TRY(pack_size(count, handle, comm, &wide));
-    TRY(check_pointer(size, "size"));
-    *size = wide <= INT_MAX ? (int)wide : MPI_UNDEFINED;
-    return MPI_SUCCESS;
+    return give_int(size, "size", wide <= INT_MAX ? (int)wide : MPI_UNDEFINED);
 }
 
 API(Pack_size, int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)

@@ -1,5 +1,5 @@
 /* What a program can ask about a datatype. */
-#include "api/entry.h"
+#include "api/argument.h"
 #include "datatype/construct.h"
 
 _Static_assert(_Generic((MPI_Aint)0, MPI_Count
@@ -20,9 +20,7 @@ static int get_int_size(MPI_Datatype handle, int *size)
 {
     MPI_Count wide;
     TRY(get_size(handle, &wide));
-    TRY(check_pointer(size, "size"));
-    *size = wide <= INT_MAX ? (int)wide : MPI_UNDEFINED;
-    return MPI_SUCCESS;
+    return give_int(size, "size", wide <= INT_MAX ? (int)wide : MPI_UNDEFINED);
 }
 
 API(Type_size, MPI_Datatype datatype, int *size)

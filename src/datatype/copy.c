@@ -24,54 +24,75 @@ static size_t last_cache_size(void)
     return size ? min_size(size, LARGEST_CACHE) : LARGEST_CACHE;
 }
 
-static size_t streaming_threshold(void)
+bool copy_outgrows_cache(size_t bytes)
 {
-    static uint64_t known;
-    if (UNLIKELY(!load_relaxed(&known)))
-        store_relaxed(&known, last_cache_size());
-    return load_relaxed(&known);
+    static uint64_t cache_size;
+    if (UNLIKELY(!load_relaxed(&cache_size)))
+        store_relaxed(&cache_size, last_cache_size());
+    return bytes >= load_relaxed(&cache_size);
 }
 
 /* The processor fetches ahead in each stream, so several keep more loads in flight than one. */
 enum { STREAMS = 8, BURST = 256, PAGE = 4096 };
 
-/* Copies STREAMS adjacent parts of `length` bytes, in turns, to an address that begins a line. */
+/* Copies adjacent parts of `length` bytes, in turns, to an address that begins a line. */
 #define DEFINE_STREAMER(name, instructions, vector, load, store)                            \
     __attribute__((target(instructions))) static void name(char *to, const char *from,      \
-                                                           size_t length)                   \
+                                                           size_t parts, size_t length)     \
     {                                                                                       \
         for (size_t done = 0; done < length; done += BURST)                                 \
-            for (size_t at = done; at < STREAMS * length; at += length)                     \
+            for (size_t at = done; at < parts * length; at += length)                       \
                 _Pragma("GCC unroll 16") for (size_t i = 0; i < BURST; i += sizeof(vector)) \
                     store((void *)(to + at + i), load((const void *)(from + at + i)));      \
     }
 DEFINE_STREAMER(stream_avx, "avx", __m256i, _mm256_loadu_si256, _mm256_stream_si256)
 DEFINE_STREAMER(stream_sse2, "sse2", __m128i, _mm_loadu_si128, _mm_stream_si128)
 
-void copy_large(void *to, const void *from, size_t bytes)
+void copy_streaming(char *to, const char *from, size_t bytes)
 {
-    uintptr_t distance = (uintptr_t)to - (uintptr_t)from;
-    if (bytes < streaming_threshold() || distance < bytes || -distance < bytes) {
-        memmove(to, from, bytes);
-        return;
-    }
-    size_t head = -(uintptr_t)to % CACHE_LINE;
+    size_t head = min_size(-(uintptr_t)to % CACHE_LINE, bytes), body = bytes - head;
+    size_t parts = body < COPY_LARGE ? 1 : STREAMS;
     /* Each part starts at another place in its page, so that they use different cache sets. */
-    size_t length = round_down((bytes - head) / STREAMS, PAGE) - PAGE / STREAMS;
-    size_t tail = head + STREAMS * length;
+    size_t length =
+        parts == 1 ? round_down(body, BURST) : round_down(body / STREAMS, PAGE) - PAGE / STREAMS;
+    size_t tail = head + parts * length;
     memcpy(to, from, head);
-    (__builtin_cpu_supports("avx") ? stream_avx : stream_sse2)((char *)to + head,
-                                                               (const char *)from + head, length);
-    memcpy((char *)to + tail, (const char *)from + tail, bytes - tail);
-    _mm_sfence(); /* a later release store would not order the streaming ones */
+    (__builtin_cpu_supports("avx") ? stream_avx : stream_sse2)(to + head, from + head, parts,
+                                                               length);
+    memcpy(to + tail, from + tail, bytes - tail);
+}
+
+void copy_streaming_end(void)
+{
+    _mm_sfence();
 }
 
 #else
 
 /* aarch64 cores turn to streaming by themselves when whole lines are written in sequence. */
-void copy_large(void *to, const void *from, size_t bytes)
+bool copy_outgrows_cache(UNUSED size_t bytes)
 {
-    memmove(to, from, bytes);
+    return false;
+}
+
+void copy_streaming(char *to, const char *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+}
+
+void copy_streaming_end(void)
+{
 }
 
 #endif
+
+void copy_large(void *to, const void *from, size_t bytes)
+{
+    uintptr_t distance = (uintptr_t)to - (uintptr_t)from;
+    if (distance < bytes || -distance < bytes || !copy_outgrows_cache(bytes)) {
+        memmove(to, from, bytes);
+        return;
+    }
+    copy_streaming(to, from, bytes);
+    copy_streaming_end();
+}

@@ -13,6 +13,14 @@
  * fences them. */
 void copy_large(void *to, const void *from, size_t bytes);
 
+/*
+ * For a copy in several parts that together outgrow the cache. No part may overlap its source.
+ * Release stores do not order streaming ones, so copy_streaming_end must follow the last part.
+ */
+bool copy_outgrows_cache(size_t bytes);
+void copy_streaming(char *to, const char *from, size_t bytes);
+void copy_streaming_end(void);
+
 /* Copies from `width` to twice `width` bytes, for a constant `width` of at most 16. */
 ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t bytes, size_t width)
 {

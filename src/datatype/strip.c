@@ -1,7 +1,11 @@
 /* The loops that copy strips: one for each class of block size, so that no block costs a call. */
 #include "datatype/strip.h"
 
-enum { VECTOR = 16 };
+enum {
+    VECTOR = 16,
+    BATCH = 4,             /* small blocks that are loaded before any is stored */
+    STREAMED_BLOCK = 2048, /* shorter ones have too many partial lines */
+};
 
 /* Moves `width` bytes from the start of a block and, unless that is all, from its end. */
 ALWAYS_INLINE void move_block(char *to, const char *from, size_t bytes, size_t width, bool exact)
@@ -27,12 +31,15 @@ ALWAYS_INLINE void move_blocks(const struct strip *strip, bool a_listed, bool b_
 {
     const struct strip s = *strip; /* out of reach of the stores below */
     size_t i = 0;
-    if (exact && width <= VECTOR)
-        for (; i + 4 <= s.count; i += 4)
+    for (; exact && width <= VECTOR && i + BATCH <= s.count; i += BATCH) {
+        char held[BATCH][VECTOR];
 #pragma GCC unroll 4
-            for (size_t k = 0; k < 4; k++)
-                move_block(block_at(&s.a, a_listed, i + k), block_at(&s.b, b_listed, i + k),
-                           s.block, width, exact);
+        for (size_t k = 0; k < BATCH; k++)
+            memcpy(held[k], block_at(&s.b, b_listed, i + k), min_size(width, VECTOR));
+#pragma GCC unroll 4
+        for (size_t k = 0; k < BATCH; k++)
+            memcpy(block_at(&s.a, a_listed, i + k), held[k], min_size(width, VECTOR));
+    }
     for (; i < s.count; i++)
         move_block(block_at(&s.a, a_listed, i), block_at(&s.b, b_listed, i), s.block, width, exact);
 }
@@ -68,6 +75,14 @@ strip_kernel *const strip_kernels[STRIP_WIDTHS][2] = {WIDTHS(KERNEL_ROW)};
 void strip_copy_any(const struct strip *strip)
 {
     const struct strip s = *strip;
+    size_t bytes = s.block * s.count;
+    if (s.count > 1 && s.block >= STREAMED_BLOCK && bytes >= COPY_LARGE &&
+        copy_outgrows_cache(bytes)) {
+        for (size_t i = 0; i < s.count; i++)
+            copy_streaming(side_at(&s.a, i), side_at(&s.b, i), s.block);
+        copy_streaming_end();
+        return;
+    }
     for (size_t i = 0; i < s.count; i++)
         copy_bytes(side_at(&s.a, i), side_at(&s.b, i), strip_block(&s, i));
 }

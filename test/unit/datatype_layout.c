@@ -1,0 +1,169 @@
+/* The shapes of layouts, the table of predefined types, and copies of every size. */
+#include "datatype/strip.h"
+
+#include "typemaps.h"
+#include "unit.h"
+
+static MPI_Datatype hvector(MPI_Count count, MPI_Count length, MPI_Count stride, MPI_Datatype old)
+{
+    struct model model;
+    MODEL_CREATE(&model, MPI_COMBINER_HVECTOR, &old, 1, NUMBER(count), NUMBER(length),
+                 NUMBER(stride));
+    return model.handle;
+}
+
+static MPI_Datatype ints_at(MPI_Count count, const MPI_Count *at)
+{
+    struct model model;
+    MPI_Count length = 1;
+    MODEL_CREATE(&model, MPI_COMBINER_INDEXED_BLOCK, &(MPI_Datatype){MPI_INT}, 1, NUMBER(count),
+                 NUMBER(length), NUMBERS(at, count));
+    return model.handle;
+}
+
+static void discard(MPI_Datatype handle)
+{
+    ck_assert_int_eq(datatype_free_handle(datatype_of(handle)), MPI_SUCCESS);
+}
+
+static void count_run(void *runs, const struct run *run UNUSED)
+{
+    ++*(size_t *)runs;
+}
+
+/* Frees the type. The buffer lies nowhere, so a walk that touched it would crash. */
+static size_t runs_in(MPI_Datatype handle, size_t count)
+{
+    size_t runs = 0;
+    struct buffer buffer = {NULL, count, datatype_of(handle)};
+    buffer_walk_one(&buffer, buffer_bytes(&buffer), count_run, &runs);
+    discard(handle);
+    return runs;
+}
+
+START_TEST(each_predefined_handle_finds_its_row)
+{
+#define ROW(name, slot, size, ...) {MPI_##name, slot, size},
+    static const struct {
+        MPI_Datatype handle;
+        size_t slot, size;
+    } rows[] = {PREDEFINED_DATATYPES(ROW)};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const struct datatype *type = datatype_peek(rows[i].handle);
+        ck_assert_uint_eq(datatype_slot(rows[i].handle), rows[i].slot);
+        ck_assert_ptr_eq(type->object.handle, rows[i].handle);
+        ck_assert_uint_eq(datatype_dense_size(rows[i].handle), type->dense ? rows[i].size : 0);
+    }
+    ck_assert_ptr_null(datatype_peek(MPI_DATATYPE_NULL));
+    ck_assert_ptr_null(datatype_peek((MPI_Datatype)MPI_COMM_WORLD));
+    ck_assert_ptr_null(datatype_peek(NULL));
+}
+END_TEST
+
+START_TEST(regular_types_are_one_run)
+{
+    ck_assert_uint_eq(runs_in(hvector(1000000000, 3, 100, MPI_INT), 1), 1);
+    ck_assert_uint_eq(runs_in(hvector(5, 3, 12, MPI_INT), 1000), 1);
+    ck_assert_uint_eq(runs_in(ints_at(5, (MPI_Count[]){40, 30, 20, 10, 0}), 1), 1);
+    ck_assert_uint_eq(runs_in(ints_at(6, (MPI_Count[]){0, 1, 5, 6, 10, 11}), 1), 1);
+
+    MPI_Datatype row = hvector(10, 1, 16, MPI_DOUBLE);
+    ck_assert_uint_eq(runs_in(hvector(7, 1, 160, row), 1), 1);
+    ck_assert_uint_eq(runs_in(hvector(7, 1, 168, row), 1), 7);
+    discard(row);
+}
+END_TEST
+
+START_TEST(loops_are_found_inside_lists)
+{
+    ck_assert_uint_eq(
+        runs_in(ints_at(12, (MPI_Count[]){0, 2, 4, 6, 50, 52, 54, 56, 21, 23, 25, 27}), 1), 3);
+    ck_assert_uint_eq(runs_in(ints_at(8, (MPI_Count[]){0, 2, 4, 6, 50, 52, 54, 57}), 1), 8);
+}
+END_TEST
+
+START_TEST(a_huge_type_is_small_and_seeks_at_once)
+{
+    MPI_Datatype record = ints_at(3, (MPI_Count[]){0, 2, 5});
+    MPI_Datatype plane = hvector(1000000, 1, 32, record), huge = hvector(1000000, 1, 0, plane);
+    struct buffer buffer = {must_calloc(1000000, 32), 1, datatype_of(huge)};
+    ck_assert_uint_eq(buffer.type->size, 12000000000000);
+    ck_assert_uint_eq(buffer.type->layout->depth, 2);
+
+    int last = 0, *final_record = (int *)(buffer.base + 999999 * 32);
+    final_record[5] = 77;
+    buffer_pack(&buffer, buffer.type->size - sizeof last, &last, sizeof last);
+    ck_assert_int_eq(last, 77);
+    free(buffer.base);
+    discard(record);
+    discard(plane);
+    discard(huge);
+}
+END_TEST
+
+static char *noise(size_t bytes)
+{
+    uint32_t *words = must_calloc(bytes / 4 + 1, 4);
+    for (uint32_t i = 0; i <= bytes / 4; i++)
+        words[i] = (i + 1) * 2654435761U;
+    return (char *)words;
+}
+
+START_TEST(small_copies_act_as_memmove)
+{
+    enum { ROOM = 160 };
+    char *start = noise(ROOM), actual[ROOM], expected[ROOM];
+    for (size_t bytes = 0; bytes <= 70; bytes++) {
+        for (size_t to = 0; to < 80; to++) {
+            memcpy(expected, start, ROOM);
+            memcpy(actual, start, ROOM);
+            memmove(expected + to, expected + 40, bytes);
+            copy_bytes(actual + to, actual + 40, bytes);
+            if (memcmp(actual, expected, ROOM) != 0)
+                ck_abort_msg("%zu bytes from 40 to %zu", bytes, to);
+        }
+    }
+    free(start);
+}
+END_TEST
+
+static void require_strided_copy(size_t count, size_t block)
+{
+    size_t stride = block + 3, span = count * stride;
+    char *from = noise(span), *to = must_calloc(span, 1);
+    strip_copy(&(struct strip){
+        {to + 1, (ptrdiff_t)stride, NULL}, {from, (ptrdiff_t)block, NULL}, count, block, NULL});
+    for (char *at = to, *data = from; at < to + span; at += stride, data += block)
+        if (at[0] || memcmp(at + 1, data, block) != 0 || at[block + 1] || at[block + 2])
+            ck_abort_msg("%zu blocks of %zu bytes", count, block);
+    free(from);
+    free(to);
+}
+
+START_TEST(every_size_of_block_has_a_kernel)
+{
+    for (size_t block = 1; block <= 300; block++)
+        require_strided_copy(7, block);
+}
+END_TEST
+
+START_TEST(copies_past_the_cache_are_exact)
+{
+    size_t bytes = COPY_LARGE;
+    while (bytes < 32 * MIB && !copy_outgrows_cache(bytes))
+        bytes *= 2;
+    require_strided_copy(1, bytes + 4321);
+    require_strided_copy(bytes / 4099 + 1, 4099);
+
+    char *shifted = noise(bytes + 100), *original = noise(bytes);
+    copy_bytes(shifted + 100, shifted, bytes);
+    ck_assert(memcmp(shifted + 100, original, bytes) == 0);
+    free(shifted);
+    free(original);
+}
+END_TEST
+
+UNIT_SUITE("layouts", each_predefined_handle_finds_its_row, regular_types_are_one_run,
+           loops_are_found_inside_lists, a_huge_type_is_small_and_seeks_at_once,
+           small_copies_act_as_memmove, every_size_of_block_has_a_kernel,
+           copies_past_the_cache_are_exact)
