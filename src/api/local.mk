@@ -34,3 +34,7 @@ api_sources += src/api/send.c
 api_sources += src/api/send_buffer.c
 api_sources += src/api/sendrecv.c
 api_sources += src/api/status.c
+
+api_sources += src/api/rma_operation.c
+api_sources += src/api/rma_sync.c
+api_sources += src/api/rma_window.c

@@ -8,6 +8,7 @@ core_sources += src/base/compiler.h
 core_sources += src/base/diag.c
 core_sources += src/base/diag.h
 core_sources += src/base/list.h
+core_sources += src/base/rwlock.h
 core_sources += src/base/settings.c
 core_sources += src/base/settings.h
 core_sources += src/base/text.c

@@ -74,6 +74,17 @@ struct range *range_at(struct range *set, uint64_t position)
     return set;
 }
 
+struct range *range_from(struct range *set, uint64_t position)
+{
+    struct range *first = NULL;
+    while (set) {
+        bool after = range_end(set) > position;
+        first = after ? set : first;
+        set = after ? set->left : set->right;
+    }
+    return first;
+}
+
 struct range *range_fit(struct range *set, uint64_t size, uint64_t alignment)
 {
     for (; set && set->largest >= size; set = set->right) {

@@ -24,6 +24,9 @@ void range_remove(struct range **set, const struct range *range);
 /* The range that holds `position`, or NULL. */
 struct range *range_at(struct range *set, uint64_t position);
 
+/* The first range that ends after `position`, or NULL. */
+struct range *range_from(struct range *set, uint64_t position);
+
 /*
  * The first range with room for `size` bytes at a multiple of `alignment`, or NULL. Each range
  * that is large enough but badly aligned adds to the time.

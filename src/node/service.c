@@ -1,0 +1,127 @@
+#include "node/service.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/diag.h"
+#include "node/job.h"
+
+enum { SERVICE_IDLE, SERVICE_ORDERED, SERVICE_CLOSED };
+
+static pthread_t thread;
+static bool running;
+static uint32_t thread_id;
+
+static void hand_over(struct service_desk *desk, uint32_t state)
+{
+    exchange(&desk->state, state);
+    futex_wake(&desk->state);
+}
+
+static uint32_t await_change(struct service_desk *desk, uint32_t state)
+{
+    uint32_t now;
+    while ((now = load_acquire(&desk->state)) == state)
+        futex_wait(&desk->state, state, 0);
+    return now;
+}
+
+static void copy_tray(char *tray, struct pieces *list, size_t bytes, bool fill)
+{
+    while (bytes && list->count) {
+        struct iovec piece = pieces_take(list, bytes);
+        memcpy(fill ? tray : piece.iov_base, fill ? piece.iov_base : tray, piece.iov_len);
+        tray += piece.iov_len;
+        bytes -= piece.iov_len;
+    }
+}
+
+static void *serve(void *argument)
+{
+    struct remote_door *door = argument;
+    struct service_desk *desk = &door->desk;
+    store_release(&thread_id, (uint32_t)gettid());
+    while (await_change(desk, SERVICE_IDLE) == SERVICE_ORDERED) {
+        struct pieces order = {desk->order, desk->count};
+        rwlock_read(&door->pages);
+        copy_tray(desk->tray, &order, sizeof desk->tray, desk->way == REMOTE_READ);
+        rwlock_end_read(&door->pages);
+        hand_over(desk, SERVICE_IDLE);
+    }
+    return NULL;
+}
+
+void service_start(void)
+{
+    if (running)
+        return;
+    struct job_rank *self = job_rank(job.rank);
+
+    /* The program's signal handlers must never run on it. */
+    sigset_t all, old;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    int error = pthread_create(&thread, NULL, serve, &self->door);
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    if (error)
+        diag_die("process_vm_readv is denied, and the thread that replaces it cannot start: %s",
+                 strerror(error));
+    running = true;
+    store_release(&self->service_threads, 1);
+}
+
+void service_stop(void)
+{
+    if (!running)
+        return;
+    struct job_rank *self = job_rank(job.rank);
+    store_release(&self->service_threads, 0);
+    hand_over(&self->door.desk, SERVICE_CLOSED);
+    pthread_join(thread, NULL);
+    running = false;
+    store_relaxed(&thread_id, 0);
+}
+
+long service_thread_id(void)
+{
+    return load_acquire(&thread_id);
+}
+
+/* Writes an order for as much of `remote` as the tray holds, and returns its bytes. */
+static size_t write_order(struct service_desk *desk, enum remote_way way, struct pieces *remote)
+{
+    size_t bytes = 0;
+    desk->way = way;
+    desk->count = 0;
+    while (remote->count && bytes < sizeof desk->tray && desk->count < COUNT_OF(desk->order)) {
+        struct iovec piece = pieces_take(remote, sizeof desk->tray - bytes);
+        desk->order[desk->count++] = piece;
+        bytes += piece.iov_len;
+    }
+    return bytes;
+}
+
+void service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote)
+{
+    struct job_rank *owner = job_rank(rank);
+    struct service_desk *desk = &owner->door.desk;
+    if (!load_acquire(&owner->service_threads)) {
+        /* The denial began after the window was made. The owner may be waiting for us likewise. */
+        service_start();
+        bell_ring(&owner->bell);
+    }
+    while (remote->count) {
+        for (unsigned tries = 0; exchange(&desk->taken, 1);)
+            wait_briefly(&tries);
+        size_t bytes = write_order(desk, way, remote);
+        if (way == REMOTE_WRITE)
+            copy_tray(desk->tray, local, bytes, true);
+        hand_over(desk, SERVICE_ORDERED);
+        await_change(desk, SERVICE_ORDERED);
+        if (way == REMOTE_READ)
+            copy_tray(desk->tray, local, bytes, false);
+        store_release(&desk->taken, 0);
+    }
+}

@@ -1,0 +1,158 @@
+#include "rma/accumulate.h"
+
+#include "rma/element.h"
+
+/* How often a single element tries the handshake before it queues for the stripe's lock. */
+#define HANDSHAKE_TRIES 200
+
+/* Holding few stripes at a time lets others work behind, and keeps the fetched part in cache. */
+#define ARRAY_STEP (2 * GUARD_SPAN)
+
+void accumulate_array(const struct array_update *update)
+{
+    ptrdiff_t stride = (ptrdiff_t)update->size;
+    for (size_t done = 0; done < update->bytes; done += ARRAY_STEP) {
+        size_t bytes = min_size(update->bytes - done, ARRAY_STEP);
+        char *target = update->target + done;
+        uint32_t stripes = guard_lock(update->guard, update->position + done, bytes);
+        if (update->result)
+            copy_bytes(update->result + done, target, bytes);
+        if (update->kernel) /* every size is a power of two */
+            update->kernel(target, stride, update->origin + done, stride,
+                           bytes >> __builtin_ctzl(update->size));
+        guard_unlock(update->guard, stripes);
+    }
+}
+
+static struct guard *guard_of(const struct operation *operation)
+{
+    return operation->window->targets[operation->rank].guard;
+}
+
+uint32_t accumulate_lock(const struct operation *operation)
+{
+    MPI_Aint low, high;
+    buffer_span(&operation->target, &low, &high);
+    return guard_lock(guard_of(operation), (uintptr_t)address_add(operation->target.base, low),
+                      (size_t)(high - low));
+}
+
+static size_t updated_bytes(const struct operation *operation)
+{
+    return operation->origin.type ? buffer_bytes(&operation->origin) : 0;
+}
+
+struct combination {
+    op_kernel *kernel;
+    size_t size;
+};
+
+static void combine_run(void *context, const struct run *run)
+{
+    const struct combination *with = context;
+    if (run->block == with->size) {
+        with->kernel(run->a, run->a_stride, run->b, run->b_stride, run->count);
+        return;
+    }
+    size_t across = run->block / with->size;
+    ptrdiff_t size = (ptrdiff_t)with->size;
+    /* Many short blocks take fewer calls column by column. */
+    if (across < 8 && across < run->count) {
+        for (ptrdiff_t at = 0; at < (ptrdiff_t)run->block; at += size)
+            with->kernel(run->a + at, run->a_stride, run->b + at, run->b_stride, run->count);
+        return;
+    }
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)run->count; i++)
+        with->kernel(run->a + i * run->a_stride, size, run->b + i * run->b_stride, size, across);
+}
+
+static bool compare_and_swap(const struct operation *operation, char *target)
+{
+    char old[16];
+    size_t size = operation->bytes;
+    memcpy(old, target, size);
+    bool equal = memcmp(old, operation->compare, size) == 0;
+    if (equal)
+        memmove(target, operation->origin.base, size);
+    memcpy(operation->result.base, old, size);
+    return equal;
+}
+
+bool accumulate_unguarded(const struct operation *operation, const struct buffer *target)
+{
+    if (operation->kind == OPERATION_COMPARE_SWAP)
+        return compare_and_swap(operation, target->base);
+
+    /* Programs fetch one element into the variable that holds its operand, and get away with it. */
+    _Alignas(16) char operand[32];
+    struct buffer origin = operation->origin;
+    size_t bytes = updated_bytes(operation);
+    const struct datatype *basic = target->type->basic;
+    if (operation->result.type) {
+        if (bytes == basic->size) {
+            origin = (struct buffer){operand, 1, basic};
+            buffer_copy(&origin, &operation->origin, bytes);
+        }
+        buffer_copy(&operation->result, target, operation->bytes);
+    }
+    if (bytes && operation->op == MPI_REPLACE) {
+        buffer_copy(target, &origin, bytes);
+    } else if (bytes) {
+        struct combination with = {op_kernel_for(operation->op, basic->object.handle), basic->size};
+        buffer_walk_elements(target, &origin, bytes, combine_run, &with);
+    }
+    return bytes > 0;
+}
+
+static bool try_element(const struct operation *operation, const struct buffer *target)
+{
+    struct update update = {
+        .code = operation->compare ? OP_COMPARE_SWAP : (enum op_code)op_code_of(operation->op),
+        .element = element_of(target->type->basic->object.handle),
+        .origin = operation->origin.type ? buffer_start(&operation->origin) : NULL,
+        .compare = operation->compare,
+        .result = operation->result.type ? buffer_start(&operation->result) : NULL};
+    struct guard *guard = guard_of(operation);
+    for (unsigned tries = 0; tries < HANDSHAKE_TRIES; tries++) {
+        if (guard_try_enter(guard, (uintptr_t)buffer_start(&operation->target))) {
+            element_update(buffer_start(target), operation->bytes, &update);
+            guard_leave(guard);
+            return true;
+        }
+        cpu_relax();
+    }
+    return false;
+}
+
+/* Whether a buffer, if it is used, is a plain array that covers the whole operation. */
+static bool is_array(const struct buffer *buffer, size_t bytes)
+{
+    return !buffer->type || (buffer_is_contiguous(buffer) && buffer_bytes(buffer) >= bytes);
+}
+
+void accumulate_mapped(const struct operation *operation, const struct buffer *target)
+{
+    const struct datatype *basic = target->type->basic;
+    size_t bytes = operation->bytes;
+    bool arrays = basic->dense && is_array(target, bytes) && is_array(&operation->origin, bytes) &&
+                  is_array(&operation->result, bytes);
+    if (arrays && bytes == basic->size) {
+        if (element_is_atomic(buffer_start(target), bytes) && try_element(operation, target))
+            return;
+    } else if (arrays) {
+        bool updates = operation->origin.type;
+        accumulate_array(&(struct array_update){
+            .guard = guard_of(operation),
+            .position = (uintptr_t)buffer_start(&operation->target),
+            .target = buffer_start(target),
+            .origin = updates ? buffer_start(&operation->origin) : NULL,
+            .result = operation->result.type ? buffer_start(&operation->result) : NULL,
+            .bytes = bytes,
+            .size = basic->size,
+            .kernel = updates ? op_kernel_for(operation->op, basic->object.handle) : NULL});
+        return;
+    }
+    uint32_t stripes = accumulate_lock(operation);
+    accumulate_unguarded(operation, target);
+    guard_unlock(guard_of(operation), stripes);
+}

@@ -1,0 +1,32 @@
+/* Accumulates on memory that this process can address. */
+#ifndef ORIEL_RMA_ACCUMULATE_H
+#define ORIEL_RMA_ACCUMULATE_H
+
+#include "op/kernel.h"
+#include "rma/operation.h"
+
+/* Elements without padding, side by side in every buffer. */
+struct array_update {
+    struct guard *guard;
+    uintptr_t position; /* the address of `target` in its owner's process */
+    char *target;
+    const char *origin;
+    char *result; /* or NULL */
+    size_t bytes;
+    size_t size;       /* of an element */
+    op_kernel *kernel; /* NULL for MPI_NO_OP */
+};
+
+/* Needs no library lock. */
+void accumulate_array(const struct array_update *update);
+
+/* `target` is the operation's target buffer, as this process maps it. */
+void accumulate_mapped(const struct operation *operation, const struct buffer *target);
+
+/* The fetch and the update alone, for a caller that holds the locks. False if it wrote nothing. */
+bool accumulate_unguarded(const struct operation *operation, const struct buffer *target);
+
+/* Locks the stripes of the operation's whole target buffer, for guard_unlock. */
+uint32_t accumulate_lock(const struct operation *operation);
+
+#endif

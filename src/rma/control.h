@@ -1,0 +1,59 @@
+/* A window's control block, in shared memory and zero at first. Each protocol's file explains it.
+ */
+#ifndef ORIEL_RMA_CONTROL_H
+#define ORIEL_RMA_CONTROL_H
+
+#include "base/rwlock.h"
+
+/* How waiting writers ask new readers to hold back (lock_word.c). */
+struct claim {
+    uint32_t writers;
+    uint64_t patience; /* nanoseconds */
+    uint64_t until;
+};
+
+/* The regions attached to one rank of a dynamic window (dynamic.c). */
+struct directory {
+    struct rwlock lock;
+    uint64_t entries; /* offset */
+    size_t capacity;
+    size_t count;
+};
+
+struct member {
+    OWN_LINE uint64_t lock;
+    struct claim claim;
+    uint32_t awaited; /* which lock this rank waits for */
+    OWN_LINE struct directory directory;
+};
+
+/* What one rank tells another. Each rank writes only its own row of these. */
+struct signals {
+    uint32_t posts;
+    uint32_t completes;
+    uint32_t locks; /* shared locks that it holds there, for the deadlock report */
+};
+
+struct control {
+    OWN_LINE uint64_t fence_arrivals;
+    OWN_LINE uint64_t free_arrivals;
+    uint64_t departures;
+    OWN_LINE uint64_t lock_all;
+    struct claim claim;
+    OWN_LINE uint32_t lock_waiters;
+    struct member members[]; /* the rows of signals follow */
+};
+
+/* A row has one entry more than there are ranks: for lock_all. */
+static inline size_t control_row_bytes(int ranks)
+{
+    return round_up(((size_t)ranks + 1) * sizeof(struct signals), CACHE_LINE);
+}
+
+static inline size_t control_bytes(int ranks)
+{
+    return sizeof(struct control) +
+           (size_t)ranks * (sizeof(struct member) + control_row_bytes(ranks));
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* An accumulate on one aligned element of up to 8 bytes, by a hardware atomic (node/guard.h). */
+#ifndef ORIEL_RMA_ELEMENT_H
+#define ORIEL_RMA_ELEMENT_H
+
+#include <string.h>
+
+#include "node/guard.h"
+#include "op/kernel.h"
+
+struct update {
+    enum op_code code;
+    enum element element;
+    const void *origin;  /* unused by OP_NO_OP */
+    const void *compare; /* for OP_COMPARE_SWAP */
+    void *result;        /* or NULL */
+};
+
+/* `size` is 0 for a type with padding. */
+ALWAYS_INLINE bool element_is_atomic(const void *target, size_t size)
+{
+    return size - 1 < sizeof(uint64_t) && !((uintptr_t)target & (size - 1));
+}
+
+/* The new bits of an element with no instruction of its own. Floating-point sums are common. */
+ALWAYS_INLINE void element_combine(const struct update *update, void *value, const void *operand)
+{
+#define ELEMENT_ADD(type)                   \
+    do {                                    \
+        type sum, term;                     \
+        memcpy(&sum, value, sizeof sum);    \
+        memcpy(&term, operand, sizeof sum); \
+        sum += term;                        \
+        memcpy(value, &sum, sizeof sum);    \
+    } while (0)
+
+    if (update->code == OP_SUM && update->element == ELEMENT_F64) {
+        ELEMENT_ADD(double);
+    } else if (update->code == OP_SUM && update->element == ELEMENT_F32) {
+        ELEMENT_ADD(float);
+    } else {
+        uint64_t both[2];
+        memcpy(&both[0], value, sizeof both[0]);
+        memcpy(&both[1], operand, sizeof both[1]);
+        op_kernels[update->element][update->code]((char *)&both[0], 0, (char *)&both[1], 0, 1);
+        memcpy(value, &both[0], sizeof both[0]);
+    }
+}
+
+#define ELEMENT_UPDATE(bits)                                                            \
+    ALWAYS_INLINE void element_update_##bits(void *target, const struct update *update) \
+    {                                                                                   \
+        uint##bits##_t *word = target;                                                  \
+        union {                                                                         \
+            uint##bits##_t value;                                                       \
+            uint64_t room;                                                              \
+        } operand = {.room = 0}, next = {.room = 0};                                    \
+        uint##bits##_t old;                                                             \
+        if (update->code != OP_NO_OP)                                                   \
+            memcpy(&operand.value, update->origin, sizeof old);                         \
+        if (update->code == OP_COMPARE_SWAP) {                                          \
+            memcpy(&old, update->compare, sizeof old);                                  \
+            old = compare_swap(word, old, operand.value);                               \
+        } else if (update->code == OP_SUM && update->element <= ELEMENT_U64) {          \
+            old = fetch_add(word, operand.value);                                       \
+        } else if (update->code == OP_NO_OP) {                                          \
+            old = load_ordered(word);                                                   \
+        } else if (update->code == OP_REPLACE) {                                        \
+            old = exchange(word, operand.value);                                        \
+        } else {                                                                        \
+            for (uint##bits##_t found = load_relaxed(word);;) {                         \
+                next.value = old = found;                                               \
+                element_combine(update, &next, &operand);                               \
+                found = compare_swap(word, old, next.value);                            \
+                if (LIKELY(found == old))                                               \
+                    break;                                                              \
+            }                                                                           \
+        }                                                                               \
+        if (update->result)                                                             \
+            memcpy(update->result, &old, sizeof old);                                   \
+    }
+
+ELEMENT_UPDATE(8)
+ELEMENT_UPDATE(16)
+ELEMENT_UPDATE(32)
+ELEMENT_UPDATE(64)
+
+/* The caller has entered the guard or holds its lock. */
+ALWAYS_INLINE void element_update(void *target, size_t size, const struct update *update)
+{
+    if (LIKELY(size == 8))
+        element_update_64(target, update);
+    else if (size == 4)
+        element_update_32(target, update);
+    else if (size == 2)
+        element_update_16(target, update);
+    else
+        element_update_8(target, update);
+}
+
+#endif

@@ -1,0 +1,108 @@
+/*
+ * The fast path: one predefined type and one count on every side, to mapped memory in an open
+ * epoch. It takes no lock and describes no fault; whatever it declines, the general path looks at
+ * afresh. Inlined into an entry point, all that does not apply to that call folds away.
+ */
+#ifndef ORIEL_RMA_FAST_H
+#define ORIEL_RMA_FAST_H
+
+#include "request/request.h"
+#include "rma/accumulate.h"
+#include "rma/element.h"
+#include "rma/epoch.h"
+
+/* The target, if an epoch of one of the kinds `epochs` is open on it. */
+ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epochs)
+{
+    struct window *window = handle_object(HANDLE_WIN, handle);
+    if (UNLIKELY(!window || (unsigned)rank >= window->fast_ranks))
+        return NULL;
+    struct target *target = &window->targets[(unsigned)rank];
+    return LIKELY(epoch_on(window, target) & epochs) ? target : NULL;
+}
+
+/* Whether `bytes` > 0 at `displacement` are mapped, and how far from the target's `base`. */
+ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, size_t bytes,
+                               size_t *offset)
+{
+    size_t open = load_acquire(&target->open);
+    if (UNLIKELY(__builtin_mul_overflow(displacement, (MPI_Aint)target->unit, &displacement)))
+        return false;
+    *offset = (size_t)displacement - target->start;
+    return LIKELY(*offset < open && bytes <= open - *offset &&
+                  load_relaxed(target->alive) == target->serial);
+}
+
+ALWAYS_INLINE bool fast_matches(struct given_buffer buffer, struct given_buffer target)
+{
+    return LIKELY(buffer.base && buffer.type == target.type && buffer.count == target.count);
+}
+
+ALWAYS_INLINE bool fast_buffers(struct given given)
+{
+    bool fetches = given.kind != OPERATION_PUT && given.kind != OPERATION_ACCUMULATE;
+    bool sends = given.kind != OPERATION_GET &&
+                 !(given.kind == OPERATION_GET_ACCUMULATE && given.op == MPI_NO_OP);
+    /* No product of such a count and an element's size overflows. */
+    return LIKELY((uint64_t)given.target.count - 1 < INT32_MAX) &&
+           (!sends || fast_matches(given.origin, given.target)) &&
+           (!fetches || fast_matches(given.result, given.target));
+}
+
+ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, size_t offset,
+                                   size_t size)
+{
+    const struct op_type *type = op_type_of(given.target.type);
+    bool swaps = given.kind == OPERATION_COMPARE_SWAP;
+    uintptr_t code = swaps ? OP_COMPARE_SWAP : op_code_of(given.op);
+    uintptr_t last = given.kind == OPERATION_ACCUMULATE ? OP_REPLACE : OP_NO_OP;
+    if (UNLIKELY((swaps ? !given.compare : code > last) || !(type->allowed >> code & 1)))
+        return false;
+
+    char *memory = target->base + offset;
+    struct guard *guard = target->guard;
+    uintptr_t position = target->address + offset;
+    void *result = (void *)given.result.base;
+    if (LIKELY(given.target.count == 1)) {
+        if (UNLIKELY(!element_is_atomic(memory, size) || !guard_try_enter(guard, position)))
+            return false;
+        element_update(memory, size,
+                       &(struct update){(enum op_code)code, type->element, given.origin.base,
+                                        given.compare, result});
+        guard_leave(guard);
+        return true;
+    }
+    accumulate_array(&(struct array_update){
+        guard, position, memory, given.origin.base, result, (size_t)given.target.count * size, size,
+        code == OP_NO_OP ? NULL : op_kernels[type->element][code]});
+    return true;
+}
+
+/* Whether it did the operation. */
+ALWAYS_INLINE bool fast_operation(struct given given)
+{
+    /* The table of requests needs the library lock if there are threads. */
+    if (given.requested && UNLIKELY(!given.request || call_mode))
+        return false;
+    size_t size = datatype_dense_size(given.target.type);
+    if (UNLIKELY(!size || !fast_buffers(given)))
+        return false;
+    struct target *target = fast_target(
+        given.window, given.rank, given.requested ? EPOCH_PASSIVE : EPOCH_ACTIVE | EPOCH_PASSIVE);
+    size_t bytes = (size_t)given.target.count * size;
+    size_t offset;
+    if (UNLIKELY(!target || !fast_offset(target, given.displacement, bytes, &offset)))
+        return false;
+
+    if (given.kind == OPERATION_PUT)
+        copy_bytes(target->base + offset, given.origin.base, bytes);
+    else if (given.kind == OPERATION_GET)
+        copy_bytes((void *)given.result.base, target->base + offset, bytes);
+    else if (UNLIKELY(!fast_accumulate(given, target, offset, size)))
+        return false;
+    if (given.requested)
+        *given.request = request_born_complete();
+    return true;
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* Passive-target epochs. Inline, since a lock, a put and an unlock take only some nanoseconds. */
+#ifndef ORIEL_RMA_LOCK_H
+#define ORIEL_RMA_LOCK_H
+
+#include "rma/epoch.h"
+#include "rma/lock_word.h"
+
+ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *hold, bool exclusive,
+                                int assertions)
+{
+    *hold = (struct hold){exclusive, assertions & MPI_MODE_NOCHECK};
+    bool contended = !hold->unchecked && lock_word_take(window, rank, exclusive);
+    EVENT(EVENT_LOCK, window, rank, assertions, .exclusive = exclusive, .contended = contended);
+}
+
+ALWAYS_INLINE void lock_release(struct window *window, int rank, struct hold hold)
+{
+    EVENT(EVENT_UNLOCK, window, rank, hold.unchecked ? MPI_MODE_NOCHECK : 0, hold.exclusive);
+    if (hold.unchecked)
+        fence_full();
+    else
+        lock_word_release(window, rank, hold.exclusive);
+}
+
+/* Programs poll a flag by lock, get and unlock, so an unlock makes progress as a flush does. */
+ALWAYS_INLINE void lock_poll(void)
+{
+    if (UNLIKELY(wait_poll_due()))
+        wait_poll();
+}
+
+static inline int lock_one(struct window *window, int rank, bool exclusive, int assertions)
+{
+    struct target *target = &window->targets[rank];
+    TRY(epoch_check_access(window, ACCESS_LOCK));
+    if (UNLIKELY(target->epoch))
+        return FAIL_HINT(MPI_ERR_RMA_SYNC, "locks do not nest: call MPI_Win_unlock first",
+                         "this rank already holds the lock on rank %d of %s", rank,
+                         window_label(window));
+    window->access = ACCESS_LOCK;
+    window->locks++;
+    store_relaxed(&target->epoch, EPOCH_PASSIVE);
+    lock_acquire(window, rank, &target->hold, exclusive, assertions);
+    return MPI_SUCCESS;
+}
+
+static inline int unlock_one(struct window *window, int rank)
+{
+    struct target *target = &window->targets[rank];
+    if (UNLIKELY(target->epoch != EPOCH_PASSIVE))
+        return FAIL_HINT(MPI_ERR_RMA_SYNC,
+                         window->access == ACCESS_LOCK_ALL
+                             ? "MPI_Win_lock_all is ended by MPI_Win_unlock_all"
+                             : "each MPI_Win_unlock ends one MPI_Win_lock of the same rank",
+                         "this rank has not locked rank %d of %s", rank, window_label(window));
+    lock_release(window, rank, target->hold);
+    store_relaxed(&target->epoch, 0);
+    if (--window->locks == 0)
+        window->access = ACCESS_NONE;
+    lock_poll();
+    return MPI_SUCCESS;
+}
+
+static inline int lock_all(struct window *window, int assertions)
+{
+    TRY(epoch_check_access(window, ACCESS_NONE));
+    window->access = ACCESS_LOCK_ALL;
+    lock_acquire(window, EVENT_ALL_RANKS, &window->hold, false, assertions);
+    store_relaxed(&window->epoch, EPOCH_PASSIVE);
+    return MPI_SUCCESS;
+}
+
+static inline int unlock_all(struct window *window)
+{
+    if (UNLIKELY(window->access != ACCESS_LOCK_ALL))
+        return FAIL_HINT(MPI_ERR_RMA_SYNC, "each MPI_Win_unlock_all ends one MPI_Win_lock_all",
+                         "MPI_Win_lock_all has not been called on %s", window_label(window));
+    lock_release(window, EVENT_ALL_RANKS, window->hold);
+    store_relaxed(&window->epoch, 0);
+    window->access = ACCESS_NONE;
+    lock_poll();
+    return MPI_SUCCESS;
+}
+
+#endif

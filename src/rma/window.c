@@ -1,0 +1,126 @@
+#include "rma/window.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "rma/dynamic.h"
+#include "rma/epoch.h"
+#include "rma/fence.h"
+#include "rma/region.h"
+#include "rma/view.h"
+
+void rma_setup(void)
+{
+    region_setup();
+}
+
+/* Windows that were never freed must not keep the program's pages, nor accept operations. */
+void rma_finish(void)
+{
+    size_t position = 0;
+    for (struct window *window; (window = handle_next_object(HANDLE_WIN, &position));)
+        window->fast_ranks = 0;
+    region_finish();
+}
+
+struct window *window_new(struct comm *comm, int flavor)
+{
+    size_t bytes = sizeof(struct window) + (size_t)comm->size * sizeof(struct target);
+    struct window *window = aligned_alloc(CACHE_LINE, bytes);
+    if (!window)
+        diag_die("out of memory for a window of %d ranks", comm->size);
+    memset(window, 0, bytes);
+    window->rank = comm->rank;
+    window->size = comm->size;
+    window->flavor = flavor;
+    window->group = group_hold(comm->group);
+    for (int rank = 0; rank < comm->size; rank++) {
+        struct target *target = &window->targets[rank];
+        target->job_rank = comm->group->ranks[rank];
+        target->guard = &job_rank(target->job_rank)->guard;
+        target->alive = &target->serial;
+    }
+    return window;
+}
+
+void window_destroy(struct window *window)
+{
+    for (int rank = 0; rank < window->size; rank++)
+        view_drop_all(&window->targets[rank]);
+    if (window->region)
+        region_withdraw(window->region);
+    region_settle();
+    if (window->control)
+        segment_unmap(window->control, window->bytes);
+    if (window->rank == 0 && window->offset)
+        segment_free(window->offset, window->bytes);
+    info_free(window->hints);
+    group_release(window->group);
+    free(window);
+}
+
+/* Rank 0 frees the control block, so it must be the last to let go of it. */
+static void depart(struct window *window)
+{
+    uint64_t *departures = &window->control->departures;
+    if (window->rank == 0) {
+        WAIT_UNTIL(load_acquire(departures) == (uint64_t)window->size - 1, WAIT_COLLECTIVE,
+                   "the other ranks to leave %s", window_label(window));
+    } else if (fetch_add(departures, 1) == (uint64_t)window->size - 2) {
+        bell_wake_fenced(window_bell(window, 0));
+    }
+}
+
+int window_free(struct window *window)
+{
+    TRY(epoch_check_access(window, ACCESS_NONE));
+    TRY(epoch_check_unexposed(window));
+    TRY(object_delete_attributes(&window->object));
+
+    EVENT(EVENT_BEFORE_FREE, window);
+    fence_meet(window, &window->control->free_arrivals, 1);
+    EVENT(EVENT_AFTER_FREE, window);
+    if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+        dynamic_detach_all(window);
+    depart(window);
+
+    handle_free(HANDLE_WIN, window->object.handle);
+    object_finish(&window->object);
+    window_destroy(window);
+    return MPI_SUCCESS;
+}
+
+void *window_shared_memory(struct window *window, int rank)
+{
+    struct target *target = &window->targets[rank];
+    if (!target->record)
+        return window->flavor == MPI_WIN_FLAVOR_DYNAMIC ? NULL : target->base;
+    if (rank == window->rank)
+        return window->base;
+    struct view *view = view_of_created(target);
+    return view && view->record->shareable ? view_reach(window, target, view) : NULL;
+}
+
+bool window_builtin_attribute(const struct window *window, int key, void **value)
+{
+    static const int model = MPI_WIN_UNIFIED;
+    switch (key) {
+    case MPI_WIN_BASE:
+        *value = window->base;
+        return true;
+    case MPI_WIN_SIZE:
+        *value = (void *)&window->base_size;
+        return true;
+    case MPI_WIN_DISP_UNIT:
+        *value = (void *)&window->base_unit;
+        return true;
+    case MPI_WIN_CREATE_FLAVOR:
+        *value = (void *)&window->flavor;
+        return true;
+    case MPI_WIN_MODEL:
+        *value = (void *)&model;
+        return true;
+    default:
+        return false;
+    }
+}

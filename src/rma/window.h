@@ -1,0 +1,155 @@
+/* Windows, as one rank sees them. */
+#ifndef ORIEL_RMA_WINDOW_H
+#define ORIEL_RMA_WINDOW_H
+
+#include "base/settings.h"
+#include "node/job.h"
+#include "object/comm.h"
+#include "object/event.h"
+#include "object/info.h"
+#include "rma/control.h"
+
+/* Bits that say why operations may go ahead. */
+enum epoch { EPOCH_ACTIVE = 1, EPOCH_PASSIVE = 2 };
+
+/* The kind of access epoch that this rank has opened. */
+enum access {
+    ACCESS_NONE,
+    ACCESS_FENCED, /* a fence was called, but it opens an epoch only if an operation follows */
+    ACCESS_FENCE,
+    ACCESS_START,
+    ACCESS_LOCK,
+    ACCESS_LOCK_ALL,
+};
+
+/* A passive epoch that this rank holds. */
+struct hold {
+    bool exclusive;
+    bool unchecked; /* MPI_MODE_NOCHECK: no lock was taken */
+};
+
+struct target {
+    /*
+     * The fast path's picture of the target: `open` bytes from displacement `start` are mapped at
+     * `base`, as long as `*alive` equals `serial`. Zero closes it. `open` is stored last, with
+     * release order; under threads the picture never changes after that.
+     */
+    OWN_LINE uint64_t open;
+    char *base;
+    uintptr_t start;
+    size_t unit;
+    uint64_t *alive;
+    uint64_t serial;
+    uintptr_t address; /* of `base`, in the target's own process */
+    uint8_t epoch;     /* enum epoch, for this target alone */
+    bool started;      /* it is in the group of the open MPI_Win_start */
+    struct hold hold;
+    int job_rank;
+
+    struct guard *guard;
+    size_t size;         /* 0 in a dynamic window */
+    uint64_t record;     /* of a created window: the offset of its struct region_record */
+    struct range *views; /* of its regions, by address (view.h) */
+    size_t view_count;
+    size_t views_kept;     /* after the last sweep for stale ones */
+    struct entry *entries; /* this rank's mapping of its directory (dynamic.c) */
+    size_t entries_bytes;
+};
+
+struct window {
+    struct object object;
+    unsigned fast_ranks; /* `size`, or 0 when every call must take the general path */
+    uint8_t epoch;       /* enum epoch, for all targets */
+    enum access access;
+    int rank;
+    int size;
+    int flavor;
+    uint64_t id; /* the same on every rank, and unique in the job */
+    struct group *group;
+
+    struct control *control; /* the start of the mapping that also holds allocated memory */
+    uint64_t offset;
+    size_t bytes;
+
+    uint64_t fences;
+    struct group *posted;  /* the group of the open MPI_Win_post, or NULL */
+    struct group *started; /* the group of the open MPI_Win_start, or NULL */
+    int locks;             /* held on single targets */
+    struct hold hold;      /* of lock_all */
+
+    void *base; /* this rank's memory, as its attributes give it */
+    MPI_Aint base_size;
+    int base_unit;
+    struct region *region;  /* of a created window */
+    struct region *empties; /* attached regions of no size, which others need not know */
+    enum adopt_policy adopt;
+    struct info *hints;
+
+    struct target targets[];
+};
+
+struct window_plan {
+    int flavor;
+    void *base; /* of a created window */
+    MPI_Aint size;
+    MPI_Aint unit;
+    const struct info *info;
+    int error; /* of the caller's own checks, already described */
+};
+
+void rma_setup(void);
+void rma_finish(void);
+
+/* Collective. When it fails on one rank, it fails on all. */
+int window_create(struct comm *comm, const struct window_plan *plan, struct window **window);
+int window_free(struct window *window);
+
+/* The local part of those two: a record with no memory or handle yet, and its end. */
+struct window *window_new(struct comm *comm, int flavor);
+void window_destroy(struct window *window);
+
+/* Where this rank can load and store the memory of `rank`; NULL if it cannot. */
+void *window_shared_memory(struct window *window, int rank);
+
+/* For MPI_WIN_BASE and its kin: what MPI_Win_get_attr stores. False for any other key. */
+bool window_builtin_attribute(const struct window *window, int key, void **value);
+
+static inline bool window_flavor_allocates(int flavor)
+{
+    return flavor == MPI_WIN_FLAVOR_ALLOCATE || flavor == MPI_WIN_FLAVOR_SHARED;
+}
+
+static inline int window_subject(MPI_Win handle, struct window **window)
+{
+    *window = handle_object(HANDLE_WIN, handle);
+    if (UNLIKELY(!*window))
+        return object_missing(HANDLE_WIN, handle);
+    object_subject(&(*window)->object);
+    return MPI_SUCCESS;
+}
+
+static inline const char *window_label(const struct window *window)
+{
+    return object_label(&window->object);
+}
+
+static inline int window_check_rank(const struct window *window, int rank)
+{
+    if (LIKELY((unsigned)rank < (unsigned)window->size))
+        return MPI_SUCCESS;
+    return FAIL(MPI_ERR_RANK, "rank %d is not in %s, whose ranks are 0..%d", rank,
+                window_label(window), window->size - 1);
+}
+
+static inline struct signals *window_signals(const struct window *window, int from, int to)
+{
+    char *rows = (char *)&window->control->members[window->size];
+    return (struct signals *)(void *)(rows + (size_t)from * control_row_bytes(window->size)) + to;
+}
+
+static inline struct bell *window_bell(const struct window *window, int rank)
+{
+    return &job_rank(window->group->ranks[rank])->bell;
+}
+
+#endif
