@@ -1,5 +1,6 @@
 #include "rma/accumulate.h"
 
+#include "op/combine.h"
 #include "rma/element.h"
 
 /* How often a single element tries the handshake before it queues for the stripe's lock. */
@@ -42,30 +43,6 @@ static size_t updated_bytes(const struct operation *operation)
     return operation->origin.type ? buffer_bytes(&operation->origin) : 0;
 }
 
-struct combination {
-    op_kernel *kernel;
-    size_t size;
-};
-
-static void combine_run(void *context, const struct run *run)
-{
-    const struct combination *with = context;
-    if (run->block == with->size) {
-        with->kernel(run->a, run->a_stride, run->b, run->b_stride, run->count);
-        return;
-    }
-    size_t across = run->block / with->size;
-    ptrdiff_t size = (ptrdiff_t)with->size;
-    /* Many short blocks take fewer calls column by column. */
-    if (across < 8 && across < run->count) {
-        for (ptrdiff_t at = 0; at < (ptrdiff_t)run->block; at += size)
-            with->kernel(run->a + at, run->a_stride, run->b + at, run->b_stride, run->count);
-        return;
-    }
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)run->count; i++)
-        with->kernel(run->a + i * run->a_stride, size, run->b + i * run->b_stride, size, across);
-}
-
 static bool compare_and_swap(const struct operation *operation, char *target)
 {
     char old[16];
@@ -98,8 +75,7 @@ bool accumulate_unguarded(const struct operation *operation, const struct buffer
     if (bytes && operation->op == MPI_REPLACE) {
         buffer_copy(target, &origin, bytes);
     } else if (bytes) {
-        struct combination with = {op_kernel_for(operation->op, basic->object.handle), basic->size};
-        buffer_walk_elements(target, &origin, bytes, combine_run, &with);
+        op_combine(operation->op, target, &origin, bytes);
     }
     return bytes > 0;
 }
