@@ -29,7 +29,18 @@ static int build_vector(const struct recipe *recipe, MPI_Aint unit, struct typem
     return MPI_SUCCESS;
 }
 
-/* The indexed types and structs. One length or one type serves for all blocks. */
+/* In a list, one type or one length may serve for all blocks. */
+static const struct datatype *block_type(const struct recipe *recipe, MPI_Count index)
+{
+    return recipe->types[recipe->type_count > 1 ? index : 0];
+}
+
+static MPI_Count block_length(const struct argument *lengths, MPI_Count index)
+{
+    return argument_at(lengths, lengths->length > 1 ? index : 0);
+}
+
+/* The indexed types and structs. */
 static int build_list(const struct recipe *recipe, MPI_Aint unit, struct typemap *map)
 {
     const struct argument *count = &recipe->arguments[0], *lengths = count + 1,
@@ -39,17 +50,18 @@ static int build_list(const struct recipe *recipe, MPI_Aint unit, struct typemap
 
     /* Like blocks in a row share one layout, by which the list knows them to be alike. */
     struct typemap block = {0};
-    const struct datatype *block_type = NULL;
-    MPI_Count block_length = 0;
+    MPI_Count previous = -1;
     for (MPI_Count i = 0; i < displacements->length; i++) {
-        const struct datatype *type = recipe->types[recipe->type_count > 1 ? i : 0];
-        MPI_Count length = argument_at(lengths, lengths->length > 1 ? i : 0);
+        const struct datatype *type = block_type(recipe, i);
+        MPI_Count length = block_length(lengths, i);
         if (length == 0)
             continue;
-        if (type != block_type || length != block_length) {
+        if (previous < 0 || length != block_length(lengths, previous) ||
+            type != block_type(recipe, previous)) {
             typemap_release(&block);
-            block = typemap_of(block_type = type);
-            typemap_repeat(&block, block_length = length, type->extent);
+            block = typemap_of(type);
+            typemap_repeat(&block, length, type->extent);
+            previous = i;
         }
         struct typemap placed = typemap_copy(&block);
         typemap_shift(&placed, typemap_scale(&placed, argument_at(displacements, i), unit));

@@ -54,13 +54,13 @@ bool piece_list_join(struct piece_list *list, struct piece *joined);
 /* The bytes of data before an item. */
 static inline size_t layout_start(const struct layout *layout, size_t index)
 {
-    return layout->block ? index * layout->block : (size_t)layout->starts[index];
+    return layout->starts ? (size_t)layout->starts[index] : index * layout->block;
 }
 
 static inline size_t layout_item_size(const struct layout *layout, size_t index)
 {
-    return layout->block ? layout->block
-                         : (size_t)(layout->starts[index + 1] - layout->starts[index]);
+    return layout->starts ? (size_t)(layout->starts[index + 1] - layout->starts[index])
+                          : layout->block;
 }
 
 static inline ptrdiff_t layout_offset(const struct layout *layout, size_t index)

@@ -23,7 +23,7 @@ static MPI_Datatype ints_at(MPI_Count count, const MPI_Count *at)
 
 static void discard(MPI_Datatype handle)
 {
-    ck_assert_int_eq(datatype_free_handle(datatype_of(handle)), MPI_SUCCESS);
+    ck_assert_int_eq(datatype_free_handle(type_of(handle)), MPI_SUCCESS);
 }
 
 static void count_run(void *runs, const struct run *run UNUSED)
@@ -35,7 +35,7 @@ static void count_run(void *runs, const struct run *run UNUSED)
 static size_t runs_in(MPI_Datatype handle, size_t count)
 {
     size_t runs = 0;
-    struct buffer buffer = {NULL, count, datatype_of(handle)};
+    struct buffer buffer = {NULL, count, type_of(handle)};
     buffer_walk_one(&buffer, buffer_bytes(&buffer), count_run, &runs);
     discard(handle);
     return runs;
@@ -86,7 +86,7 @@ START_TEST(a_huge_type_is_small_and_seeks_at_once)
 {
     MPI_Datatype record = ints_at(3, (MPI_Count[]){0, 2, 5});
     MPI_Datatype plane = hvector(1000000, 1, 32, record), huge = hvector(1000000, 1, 0, plane);
-    struct buffer buffer = {must_calloc(1000000, 32), 1, datatype_of(huge)};
+    struct buffer buffer = {must_calloc(1000000, 32), 1, type_of(huge)};
     ck_assert_uint_eq(buffer.type->size, 12000000000000);
     ck_assert_uint_eq(buffer.type->layout->depth, 2);
 

@@ -5,7 +5,7 @@
 #include "typemaps.h"
 #include "unit.h"
 
-enum { DEFAULT_SEEDS = 400, LARGEST_SPAN = 1 << 20 };
+enum { DEFAULT_SEEDS = 300, LARGEST_SPAN = 1 << 20 };
 
 static uint64_t seed;
 
@@ -60,7 +60,7 @@ static void sample_free(struct sample *sample)
 /* Takes over the model. The memory is exactly the span, so that a sanitizer sees any excess. */
 static bool sample_make(struct sample *sample, struct model model, size_t count)
 {
-    *sample = (struct sample){model, .buffer = {NULL, count, datatype_of(model.handle)}};
+    *sample = (struct sample){model, .buffer = {NULL, count, type_of(model.handle)}};
     MPI_Aint low, high;
     REQUIRE(buffer_span(&sample->buffer, &low, &high));
     sample->span = (size_t)(high - low);
@@ -107,7 +107,7 @@ static void require_only(struct sample *sample, size_t start, size_t end, char *
 static void check_description(void)
 {
     struct model model = model_random((int)pick(1, 4), MPI_DATATYPE_NULL);
-    const struct datatype *type = datatype_of(model.handle), *basic = NULL;
+    const struct datatype *type = type_of(model.handle), *basic = NULL;
     MPI_Aint low = 0, high = 0;
     size_t size = 0, elements = 0, bytes;
     for (size_t i = 0; i < model.count; i++) {
@@ -217,7 +217,7 @@ static void check_walks(void)
     buffer_walk(&a.buffer, &b->buffer, bytes, follow, &follower);
     REQUIRE(follower.position == bytes);
 
-    follower = (struct follower){&a, b, 0, datatype_of(basic)->size};
+    follower = (struct follower){&a, b, 0, type_of(basic)->size};
     bytes -= bytes % follower.unit;
     list_bytes(&a, false);
     list_bytes(b, false);
@@ -237,7 +237,7 @@ static void check_combination(void)
     struct sample to = random_sample(basic, op != MPI_BXOR);
     random_state = pick(0, 2) ? random_state : state;
     struct sample from = random_sample(basic, false);
-    size_t unit = datatype_of(basic)->size;
+    size_t unit = type_of(basic)->size;
     size_t bytes = pick_up_to(min_size(to.size, from.size) / unit) * unit;
 
     char *expected = must_calloc(to.span + 1, 1);

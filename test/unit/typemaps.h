@@ -23,6 +23,14 @@ struct model {
     struct entry *entries;
 };
 
+static inline const struct datatype *type_of(MPI_Datatype handle)
+{
+    const struct datatype *type = datatype_of(handle);
+    if (!type)
+        abort();
+    return type;
+}
+
 static uint64_t random_state;
 
 /* Both ends are included. */
@@ -46,7 +54,7 @@ static inline MPI_Aint model_extent(const struct model *model)
 
 static inline void model_free(struct model *model)
 {
-    ck_assert_int_eq(datatype_free_handle(datatype_of(model->handle)), MPI_SUCCESS);
+    ck_assert_int_eq(datatype_free_handle(type_of(model->handle)), MPI_SUCCESS);
     free(model->entries);
 }
 
@@ -223,7 +231,7 @@ static inline struct model model_random(int depth, MPI_Datatype basic)
     if (depth == 0) {
         model.handle = basic == MPI_DATATYPE_NULL ? pick_basic() : basic;
         model.entries = must_calloc(model.count = 1, sizeof(struct entry));
-        model.entries[0].type = datatype_of(model.handle);
+        model.entries[0].type = type_of(model.handle);
         model.ub = model.entries[0].type->extent;
     } else if (pick(0, 4) == 0) {
         model_struct(&model, depth, basic);
