@@ -40,6 +40,19 @@ const char *object_noun(enum handle_kind kind);
 /* "MPI_COMM_NULL" and so on, if `handle` is the null handle of its kind, or else NULL. */
 const char *object_null_name(enum handle_kind kind, const void *handle);
 
+static const int object_error_classes[HANDLE_KINDS] = {
+    [HANDLE_COMM] = MPI_ERR_COMM,
+    [HANDLE_DATATYPE] = MPI_ERR_TYPE,
+    [HANDLE_ERRHANDLER] = MPI_ERR_ERRHANDLER,
+    [HANDLE_GROUP] = MPI_ERR_GROUP,
+    [HANDLE_INFO] = MPI_ERR_INFO,
+    [HANDLE_KEYVAL] = MPI_ERR_KEYVAL,
+    [HANDLE_MESSAGE] = MPI_ERR_REQUEST,
+    [HANDLE_OP] = MPI_ERR_OP,
+    [HANDLE_REQUEST] = MPI_ERR_REQUEST,
+    [HANDLE_WIN] = MPI_ERR_WIN,
+};
+
 COLD void object_describe_missing(enum handle_kind kind, const void *handle);
 
 /*
@@ -48,20 +61,8 @@ COLD void object_describe_missing(enum handle_kind kind, const void *handle);
  */
 static inline int object_missing(enum handle_kind kind, const void *handle)
 {
-    static const int classes[HANDLE_KINDS] = {
-        [HANDLE_COMM] = MPI_ERR_COMM,
-        [HANDLE_DATATYPE] = MPI_ERR_TYPE,
-        [HANDLE_ERRHANDLER] = MPI_ERR_ERRHANDLER,
-        [HANDLE_GROUP] = MPI_ERR_GROUP,
-        [HANDLE_INFO] = MPI_ERR_INFO,
-        [HANDLE_KEYVAL] = MPI_ERR_KEYVAL,
-        [HANDLE_MESSAGE] = MPI_ERR_REQUEST,
-        [HANDLE_OP] = MPI_ERR_OP,
-        [HANDLE_REQUEST] = MPI_ERR_REQUEST,
-        [HANDLE_WIN] = MPI_ERR_WIN,
-    };
     object_describe_missing(kind, handle);
-    return classes[kind];
+    return object_error_classes[kind];
 }
 
 /* Cuts the name to MPI_MAX_OBJECT_NAME - 1 characters and drops trailing spaces. */
