@@ -25,6 +25,14 @@ static inline int give_int(int *result, const char *name, int value)
     return MPI_SUCCESS;
 }
 
+/* A constructor that fails leaves MPI_COMM_NULL, which programs test for instead of its code. */
+static inline int clear_new_comm(MPI_Comm *result)
+{
+    TRY(check_pointer(result, "for the new communicator"));
+    *result = MPI_COMM_NULL;
+    return MPI_SUCCESS;
+}
+
 /* For buffers whose size the standard fixes, and that `text` is known to fit. */
 static inline int give_string(char *result, const char *name, int *length, const char *text)
 {

@@ -57,6 +57,8 @@ static int *comm_builtin_attribute(int key)
 
 static bool get_builtin(struct object *object, int key, void **value)
 {
+    if (object->kind == HANDLE_WIN)
+        return window_builtin_attribute(CONTAINER_OF(object, struct window, object), key, value);
     *value = object->kind == HANDLE_COMM ? comm_builtin_attribute(key) : NULL;
     return *value != NULL;
 }

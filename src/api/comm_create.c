@@ -1,7 +1,7 @@
 /* The calls that make communicators. */
 #include <string.h>
 
-#include "api/entry.h"
+#include "api/argument.h"
 #include "comm/construct.h"
 #include "comm/hardware.h"
 #include "comm/hints.h"
@@ -23,8 +23,8 @@ static int duplicate(MPI_Comm handle, MPI_Info hints, MPI_Comm *result, bool blo
     struct comm *parent;
     struct info *info;
     TRY(comm_subject(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(info_find(hints, &info));
-    TRY(check_pointer(result, "newcomm"));
     if (!blocking)
         TRY(check_pointer(request, "request"));
 
@@ -32,9 +32,10 @@ static int duplicate(MPI_Comm handle, MPI_Info hints, MPI_Comm *result, bool blo
     MPI_Comm made = comm_handle(copy);
     hints_apply(copy, info);
     int code = fill_duplicate(parent, copy, request);
-    if (code != MPI_SUCCESS)
+    if (code == MPI_SUCCESS)
+        *result = made;
+    else
         comm_free_handle(copy);
-    *result = code == MPI_SUCCESS ? made : MPI_COMM_NULL;
     return code;
 }
 
@@ -62,10 +63,10 @@ static int split(MPI_Comm handle, int color, int key, MPI_Comm *result)
 {
     struct comm *parent, *made;
     TRY(comm_subject(handle, &parent));
+    TRY(clear_new_comm(result));
     if (color < 0 && color != MPI_UNDEFINED)
         return FAIL_HINT(MPI_ERR_ARG, "a rank that is to be left out passes MPI_UNDEFINED",
                          "color is %d, but must not be negative", color);
-    TRY(check_pointer(result, "newcomm"));
     TRY(comm_split(parent, color, key, &made));
     *result = comm_handle(made);
     return MPI_SUCCESS;
@@ -104,10 +105,10 @@ static int split_by_type(MPI_Comm handle, int type, int key, MPI_Info hints, MPI
     struct info *info;
     int color;
     TRY(comm_subject(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(info_find(hints, &info));
     const char *resource = type == MPI_COMM_TYPE_SHARED ? NULL : info_get(info, RESOURCE_KEY);
     TRY(color_of_type(type, resource, &color));
-    TRY(check_pointer(result, "newcomm"));
 
     TRY(comm_split(parent, color, key, &made));
     if (made && type == MPI_COMM_TYPE_HW_UNGUIDED) {
@@ -146,8 +147,8 @@ static int create(MPI_Comm handle, MPI_Group members, MPI_Comm *result)
     struct comm *parent, *made;
     struct group *group;
     TRY(comm_subject(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(find_subgroup(members, parent, &group));
-    TRY(check_pointer(result, "newcomm"));
 
     int code = comm_create(parent, group_hold(group), &made);
     group_release(group);
@@ -171,9 +172,9 @@ static int create_group(MPI_Comm handle, MPI_Group members, int tag, MPI_Comm *r
     struct comm *parent, *made;
     struct group *group;
     TRY(comm_subject_intra(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(find_subgroup(members, parent, &group));
     TRY(check_tag(tag));
-    TRY(check_pointer(result, "newcomm"));
 
     int code = comm_create_group(parent, group_hold(group), tag, &made);
     group_release(group);
@@ -191,11 +192,11 @@ static int create_inter(MPI_Comm handle, int leader, MPI_Comm peer, int remote_l
 {
     struct comm *local, *made;
     TRY(comm_subject_intra(handle, &local));
+    TRY(clear_new_comm(result));
     if (leader < 0 || leader >= local->size)
         return FAIL(MPI_ERR_RANK, "local_leader is %d, but %s has ranks 0..%d", leader,
                     object_label(&local->object), local->size - 1);
     TRY(check_tag(tag));
-    TRY(check_pointer(result, "newintercomm"));
     TRY(comm_create_inter(local, leader, peer, remote_leader, tag, &made));
     *result = comm_handle(made);
     return MPI_SUCCESS;
@@ -212,7 +213,7 @@ static int merge(MPI_Comm handle, bool high, MPI_Comm *result)
 {
     struct comm *inter, *made;
     TRY(comm_subject_inter(handle, &inter));
-    TRY(check_pointer(result, "newintracomm"));
+    TRY(clear_new_comm(result));
     TRY(comm_merge(inter, high, &made));
     *result = comm_handle(made);
     return MPI_SUCCESS;

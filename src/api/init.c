@@ -14,6 +14,7 @@
 #include "message/message.h"
 #include "node/job.h"
 #include "object/errhandler.h"
+#include "rma/window.h"
 
 static uint32_t stage;
 static int thread_level;
@@ -66,10 +67,12 @@ void init_describe(struct info *info, int argc, char *const argv[])
     if (getcwd(directory, sizeof directory))
         info_set(info, "wdir", directory);
     info_set(info, MEMORY_KINDS_KEY, MEMORY_KINDS);
-    if (job.size > 0) {
+
+    const char *launched = getenv(JOB_SIZE_VARIABLE);
+    if (job.size > 0)
         info_set_number(info, "maxprocs", job.size);
-        info_set(info, "thread_level", level_name(thread_level));
-    }
+    else
+        info_set(info, "maxprocs", launched ? launched : "1");
 }
 
 static int init(const int *argc, char **const *argv, int required, int *provided)
@@ -90,7 +93,9 @@ static int init(const int *argc, char **const *argv, int required, int *provided
     comm_setup();
     remote_setup();
     message_setup();
+    rma_setup();
     init_describe(&info_env, argc ? *argc : 0, argv ? *argv : NULL);
+    info_set(&info_env, "thread_level", level_name(required));
 
     call_mode &= ~(unsigned)CALL_CLOSED;
     store_release(&stage, STAGE_RUNNING);
@@ -122,6 +127,7 @@ static int finalize(void)
     /* A callback's failure is reported at the end, since the other ranks are waiting. */
     int code = delete_last_attributes();
     message_finish();
+    rma_finish();
     remote_finish();
     job_leave();
 

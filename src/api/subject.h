@@ -4,6 +4,7 @@
 
 #include "datatype/datatype.h"
 #include "object/comm.h"
+#include "rma/window.h"
 
 /* Finds an object of one of the three kinds, and makes it the subject of the current call. */
 static inline int subject_find(enum handle_kind kind, void *handle, struct object **object)
@@ -13,10 +14,9 @@ static inline int subject_find(enum handle_kind kind, void *handle, struct objec
         TRY(comm_subject(handle, &comm));
         *object = &comm->object;
     } else if (kind == HANDLE_WIN) {
-        *object = handle_object(HANDLE_WIN, handle);
-        if (!*object)
-            return object_missing(HANDLE_WIN, handle);
-        object_subject(*object);
+        struct window *window;
+        TRY(window_subject(handle, &window));
+        *object = &window->object;
     } else {
         struct datatype *type;
         TRY(datatype_find(handle, &type));

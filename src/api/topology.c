@@ -53,8 +53,8 @@ static int create(MPI_Comm handle, int count, const int sizes[], const int perio
 {
     struct comm *parent, *made;
     TRY(comm_subject_intra(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(check_grid(parent, count, sizes, periods));
-    TRY(check_pointer(result, "comm_cart"));
     TRY(cart_create(parent, count, sizes, periods, (int)product(count, sizes), &made));
     *result = comm_handle(made);
     return MPI_SUCCESS;
@@ -84,8 +84,8 @@ static int sub(MPI_Comm handle, const int remain[], MPI_Comm *result)
 {
     struct comm *parent, *made;
     TRY(cart_subject(handle, &parent));
+    TRY(clear_new_comm(result));
     TRY(check_array(remain, parent->topology->count, "remain_dims"));
-    TRY(check_pointer(result, "newcomm"));
     TRY(cart_sub(parent, remain, &made));
     *result = comm_handle(made);
     return MPI_SUCCESS;

@@ -42,7 +42,9 @@ static void extend(struct search *search, int depth, int rest)
 {
     int left = search->count - depth;
     if (depth > 0) {
-        int least_useful = search->trial[0] - search->best_spread + 1;
+        /* An equal spread of larger factors is better, since their ratio is nearer to 1. */
+        int first = search->trial[0];
+        int least_useful = first - search->best_spread + (first == search->best[0]);
         if (search->trial[depth - 1] < least_useful ||
             (least_useful > 1 && power(least_useful, left) > rest))
             return;

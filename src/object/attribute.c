@@ -70,8 +70,8 @@ int attribute_free_key(enum handle_kind kind, int number)
 {
     struct key *key;
     TRY(key_find(kind, number, &key));
-    if (key->freed)
-        return FAIL(MPI_ERR_KEYVAL, "the attribute key has been freed");
+    if (key->freed) /* libraries free a key in its delete callback, once for each object */
+        return MPI_SUCCESS;
     key->freed = true;
     key_release(key);
     return MPI_SUCCESS;
