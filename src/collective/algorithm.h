@@ -14,6 +14,24 @@
 /* From this many bytes a pair, copying costs more than messages, so all pairs talk directly. */
 #define DIRECT_BYTES (8 * KIB)
 
+/* Steps through that order for operands 0 to `last`. Each pair's result replaces its right one. */
+struct fold_pair {
+    int half, left, right;
+};
+
+#define FOLD_START ((struct fold_pair){.half = 1, .left = -2})
+
+static inline bool fold_next(struct fold_pair *pair, int last)
+{
+    pair->left += 2 * pair->half;
+    if (pair->left >= last) {
+        pair->half *= 2;
+        pair->left = pair->half - 1;
+    }
+    pair->right = pair->left + pair->half < last ? pair->left + pair->half : last;
+    return pair->left < last;
+}
+
 void plan_barrier(struct schedule *schedule);
 void plan_bcast(struct schedule *schedule, struct buffer data, int root);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "collective/algorithm.h"
+#include "collective/collective.h"
+#include "collective/meeting.h"
 
 /* No object lies below this, so a smaller displacement from MPI_BOTTOM is a null pointer. */
 enum { LOWEST_ADDRESS = 4096 };
@@ -164,29 +166,39 @@ static int prepare_alltoall(struct schedule *schedule, const struct collective *
     return MPI_SUCCESS;
 }
 
-/* MPI_Reduce, MPI_Allreduce and the scans. */
-static int prepare_reduction(struct schedule *schedule, const struct collective *call)
+/* The arguments of MPI_Reduce, MPI_Allreduce and the scans. */
+struct reduction {
+    struct buffer mine;
+    struct buffer result; /* `mine` on a rank that gets none */
+    struct op *op;
+};
+
+static int check_reduction(struct reduction *out, const struct collective *call, int rank)
 {
-    int rank = schedule->comm->rank;
     bool receives = call->kind == COLLECTIVE_REDUCE
                         ? rank == call->root
                         : call->kind != COLLECTIVE_EXSCAN || rank > 0 || in_place(call->send);
-    struct buffer mine, result;
     if (receives)
-        TRY(check_single(&result, call->receive, "receive"));
-    TRY(check_own(&mine, call->send, receives ? &result : NULL, "send"));
-    TRY(check_op(&schedule->op, call->op, mine.type));
+        TRY(check_single(&out->result, call->receive, "receive"));
+    TRY(check_own(&out->mine, call->send, receives ? &out->result : NULL, "send"));
     if (!receives)
-        result = mine;
+        out->result = out->mine;
+    return check_op(&out->op, call->op, out->mine.type);
+}
 
+static int prepare_reduction(struct schedule *schedule, const struct collective *call)
+{
+    struct reduction reduction;
+    TRY(check_reduction(&reduction, call, schedule->comm->rank));
+    schedule->op = reduction.op;
     if (call->kind == COLLECTIVE_ALLREDUCE)
-        plan_allreduce(schedule, mine, result);
+        plan_allreduce(schedule, reduction.mine, reduction.result);
     else if (call->kind == COLLECTIVE_REDUCE)
-        plan_reduce(schedule, mine, result, call->root);
+        plan_reduce(schedule, reduction.mine, reduction.result, call->root);
     else if (call->kind == COLLECTIVE_SCAN)
-        plan_scan(schedule, mine, result);
+        plan_scan(schedule, reduction.mine, reduction.result);
     else
-        plan_exscan(schedule, mine, result);
+        plan_exscan(schedule, reduction.mine, reduction.result);
     return MPI_SUCCESS;
 }
 
@@ -258,15 +270,27 @@ static int prepare(struct schedule *schedule, struct comm *comm, const struct co
     return code;
 }
 
+static int run_blocking(struct comm *comm, const struct collective *call)
+{
+    if (call->kind == COLLECTIVE_BARRIER)
+        return collective_barrier(comm);
+    if (call->kind == COLLECTIVE_ALLREDUCE) {
+        struct reduction reduction;
+        TRY(check_reduction(&reduction, call, comm->rank));
+        if (meeting_suits_data(&reduction.mine, reduction.op) && meeting_suits_comm(comm))
+            return meeting_allreduce(comm, &reduction.mine, &reduction.result, reduction.op);
+    }
+    struct schedule schedule;
+    TRY(prepare(&schedule, comm, call));
+    return schedule_run(&schedule);
+}
+
 int collective_call(const struct collective *call)
 {
     struct comm *comm;
     TRY(check_call(call, &comm));
-    if (!call->nonblocking) {
-        struct schedule schedule;
-        TRY(prepare(&schedule, comm, call));
-        return schedule_run(&schedule);
-    }
+    if (!call->nonblocking)
+        return run_blocking(comm, call);
     struct schedule *schedule = must_realloc(NULL, 1, sizeof *schedule);
     int code = prepare(schedule, comm, call);
     if (!code)

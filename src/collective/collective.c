@@ -1,9 +1,12 @@
 #include "collective/collective.h"
 
 #include "collective/algorithm.h"
+#include "collective/meeting.h"
 
 int collective_barrier(struct comm *comm)
 {
+    if (meeting_suits_comm(comm))
+        return meeting_barrier(comm);
     struct schedule schedule;
     schedule_init(&schedule, comm);
     plan_barrier(&schedule);

@@ -47,12 +47,8 @@ static void fold(struct schedule *schedule, const struct team *team, struct buff
             schedule_receive(schedule, operand(&operands, i), team_member(team, i));
     schedule_copy(schedule, operand(&operands, team->own), mine);
     schedule_wait(schedule);
-    for (int half = 1; half <= last; half *= 2) {
-        for (int left = half - 1; left < last; left += 2 * half) {
-            int right = left + half < last ? left + half : last;
-            schedule_reduce(schedule, operand(&operands, right), operand(&operands, left));
-        }
-    }
+    for (struct fold_pair pair = FOLD_START; fold_next(&pair, last);)
+        schedule_reduce(schedule, operand(&operands, pair.right), operand(&operands, pair.left));
     schedule_copy(schedule, result, operand(&operands, last));
 }
 

@@ -10,15 +10,19 @@ static void note_length(struct schedule *schedule, int rank, size_t sent, size_t
         schedule->fault = (struct length_fault){.sent = sent, .expected = expected, .rank = rank};
 }
 
-static int outcome(const struct schedule *schedule)
+int length_fault_describe(const struct length_fault *fault, const struct comm *comm)
 {
-    const struct length_fault *fault = &schedule->fault;
-    if (LIKELY(fault->sent == fault->expected))
-        return MPI_SUCCESS;
     return FAIL_HINT(fault->sent > fault->expected ? MPI_ERR_TRUNCATE : MPI_ERR_NOT_SAME,
                      "the ranks disagree on a count or a datatype, or call different collectives",
                      "rank %d of %s sent %zu bytes where this rank expects %zu", fault->rank,
-                     object_label(&schedule->comm->object), fault->sent, fault->expected);
+                     object_label(&comm->object), fault->sent, fault->expected);
+}
+
+static int outcome(const struct schedule *schedule)
+{
+    if (LIKELY(schedule->fault.sent == schedule->fault.expected))
+        return MPI_SUCCESS;
+    return length_fault_describe(&schedule->fault, schedule->comm);
 }
 
 static void start_transfer(struct schedule *schedule, const struct step *step,
@@ -92,8 +96,7 @@ static void describe(const struct request *request, char *text, size_t size)
     const struct message *message = schedule->messages;
     while (!request_is_active(&message->request))
         message++;
-    snprintf(text, size, "rank %d to take part in collective operation %d on %s", message->rank,
-             schedule->tag + 1, object_label(&schedule->comm->object));
+    snprintf(text, size, AWAITED_RANK, message->rank, object_label(&schedule->comm->object));
 }
 
 static int finish(struct request *request, UNUSED MPI_Status *status)

@@ -25,6 +25,18 @@ struct step {
 /* Scratch memory is reused: asking for one kind again ends the use of what it gave before. */
 enum scratch_use { SCRATCH_OPERANDS, SCRATCH_PARTIAL, SCRATCH_USES };
 
+/* A message of the wrong length, unless the two are equal. */
+struct length_fault {
+    size_t sent, expected;
+    int rank;
+};
+
+/* Returns the error class. */
+COLD int length_fault_describe(const struct length_fault *fault, const struct comm *comm);
+
+/* What a collective waits for, given a rank and a communicator's label. */
+#define AWAITED_RANK "rank %d to take part in a collective on %s"
+
 struct schedule {
     struct request request; /* of a nonblocking operation */
     struct comm *comm;
@@ -44,10 +56,7 @@ struct schedule {
     struct message *messages; /* room for most_transfers */
     size_t started;           /* messages since the last wait */
     size_t active;            /* those that have not completed */
-    struct length_fault {
-        size_t sent, expected; /* equal if there is none */
-        int rank;
-    } fault;
+    struct length_fault fault;
 
     struct scratch {
         char *memory;

@@ -103,6 +103,9 @@ ERROR_CASE(lengths_that_disagree)
     EXPECT_EQ(out[size], 7);
     if (size == 1)
         return;
+    if (size == 2)
+        EXPECT_ERROR(ALLREDUCE(in, out, 1 + rank, MPI_INT, MPI_SUM),
+                     last ? MPI_ERR_NOT_SAME : MPI_ERR_TRUNCATE);
     EXPECT_ERROR(BCAST(in, last ? 0 : 2, MPI_INT, 0, WORLD), last ? MPI_ERR_TRUNCATE : MPI_SUCCESS);
     EXPECT_ERROR(BCAST(in, last ? 3 : 2, MPI_INT, 0, WORLD), last ? MPI_ERR_NOT_SAME : MPI_SUCCESS);
 }
@@ -110,7 +113,7 @@ ERROR_CASE(lengths_that_disagree)
 ERROR_CASE(scratch_too_large)
 {
     MPI_Datatype far_apart;
-    MPI_Type_create_hvector(2, 1, (MPI_Aint)1 << 62, MPI_INT, &far_apart);
+    MPI_Type_create_hvector(2, 5, (MPI_Aint)1 << 62, MPI_INT, &far_apart);
     MPI_Type_commit(&far_apart);
     if (size == 2)
         EXPECT_ERROR(ALLREDUCE(in, out, 1, far_apart, MPI_SUM), MPI_ERR_NO_MEM);

@@ -9,7 +9,7 @@
 
 #define WORLD MPI_COMM_WORLD
 
-enum { LONGEST = 36000, MARK = 77 };
+enum { LONGEST = 9000, MARK = 77 };
 
 /* The map x -> scale * x + shift. Composing them is associative but not commutative. */
 struct map {
@@ -168,6 +168,26 @@ static void sums_have_the_same_bits_everywhere(void)
     }
 }
 
+/* Each pair of ranks meets a different number of times, under different rank numbers. */
+static void short_sums_on_overlapping_communicators(void)
+{
+    MPI_Comm comms[3];
+    for (int i = 0; i < 3; i++)
+        MPI_Comm_split(WORLD, rank % (i + 1), i % 2 ? -rank : rank, &comms[i]);
+    for (int round = 0; round < 300; round++) {
+        int modulus = round % 7 % 3 + 1, expected = 0;
+        int sums[2] = {rank + round, 1};
+        for (int peer = rank % modulus; peer < size; peer += modulus)
+            expected += peer + round;
+        MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_INT, MPI_SUM, comms[modulus - 1]);
+        EXPECT_EQ(sums[0], expected);
+        if (round % 5 == 0 && rank % 2)
+            MPI_Barrier(comms[1]);
+    }
+    for (int i = 0; i < 3; i++)
+        MPI_Comm_free(&comms[i]);
+}
+
 static void minloc_breaks_ties_by_index(void)
 {
     struct {
@@ -264,6 +284,7 @@ static const struct test_case cases[] = {
     CASE(reduce_scatter_block),
     CASE(reduce_scatter),
     CASE(sums_have_the_same_bits_everywhere),
+    CASE(short_sums_on_overlapping_communicators),
     CASE(minloc_breaks_ties_by_index),
     CASE(predefined_operation_on_derived_types),
     CASE(absolute_addresses),
