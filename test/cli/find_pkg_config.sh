@@ -7,7 +7,7 @@
 require pkg-config
 
 # The file names the configured directories, while the test installation is staged below a root.
-sed "s|^\(prefix\|libdir\|includedir\)=|&$BUILDDIR/test-work/root|" \
+sed "s|^[a-z]*dir=|&$BUILDDIR/test-work/root|" \
     "$LIBDIR/pkgconfig/oriel.pc" >oriel.pc
 export PKG_CONFIG_PATH=$PWD
 expect_eq "mpicc: Oriel $(pkg-config --modversion oriel)" "$(mpicc -showme:version)"
