@@ -66,7 +66,7 @@ static int check_host(char *entry)
     if (!is_this_machine(host))
         refuse("host \"%s\" is not this machine, and Oriel runs on one machine only.\n"
                "mpiexec: The same binary runs across a cluster on another library of the MPI "
-               "standard ABI:\nmpiexec: see \"Beyond one node\" in the manual.",
+               "standard ABI:\nmpiexec: see \"Moving to a cluster\" in docs/building.md.",
                host);
     return entry ? parse_slots(host, entry) : 1;
 }

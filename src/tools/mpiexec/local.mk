@@ -1,5 +1,6 @@
 bin_PROGRAMS += mpiexec
 mpiexec_LDADD = libcore.la $(HWLOC_LIBS)
+dist_man_MANS += src/tools/mpiexec/mpiexec.1 src/tools/mpiexec/mpirun.1
 
 mpiexec_SOURCES = src/node/placement.c
 mpiexec_SOURCES += src/node/placement.h

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A correct program is clean under valgrind.
+# test-not-with: -fsanitize
+# shellcheck source=test/cli/jobs.bash
+. "$SRCDIR/test/cli/jobs.bash"
+
+require valgrind
+build_program hardship
+
+run mpiexec -n 2 valgrind -q --error-exitcode=9 ./hardship small_windows
+! grep -qi 'debuginfo reader' stderr || skip "valgrind cannot read this compiler's debug information"
+expect_status 0
+expect_not_in stderr '^=='

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# When a rank fails, the job ends with its status and one message, and nothing is left.
+# shellcheck disable=SC2016 # The ranks expand these.
+# shellcheck source=test/cli/jobs.bash
+. "$SRCDIR/test/cli/jobs.bash"
+
+build_program fate
+
+# ends STATUS MESSAGE COMMAND...
+ends() {
+    run mpiexec -n 3 "${@:3}"
+    expect_status "$1"
+    expect_eq "$(grep '^mpiexec:' stderr)" "mpiexec: $2"
+    expect_ranks 3
+    expect_no_rank_left
+}
+
+ends 139 'rank 2 was killed by signal 11 (Segmentation fault)' ./fate crash
+ends 5 'rank 2 exited with status 5 without calling MPI_Finalize' ./fate quit 5
+ends 1 'rank 2 exited with status 0 without calling MPI_Finalize' ./fate quit 0
+ends 7 'rank 2 called MPI_Abort with error code 7' ./fate abort 7
+ends 1 'rank 2 called MPI_Abort with error code 256' ./fate abort 256
+
+# Wrappers that hide the status, outlive the rank, or ignore signals.
+ends 7 'rank 2 called MPI_Abort with error code 7' sh -c './fate abort 7; true'
+ends 7 'rank 2 called MPI_Abort with error code 7' sh -c './fate abort 7; sleep 100'
+ends 1 'rank 2 ended without calling MPI_Finalize' sh -c 'trap "" TERM; ./fate crash; sleep 100'
+
+run mpiexec -n 2 ./fate : true
+expect_status 1
+expect_stderr '^mpiexec: rank 2 exited without calling MPI_Init'
+expect_no_rank_left
+
+run mpiexec -n 2 ./fate fail-after-finalize
+expect_status 3
+expect_stdout 'results written'
+
+run ./fate abort 7
+expect_status 7
+expect_stderr 'MPI_Abort was called with error code 7'
+
+rm pid.*
+run_ok mpiexec -n 2 sh -c 'sleep 100 & echo $! >pid.$ORIEL_RANK'
+expect_no_rank_left

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# A program finds its job through any wrapper, or else says why it cannot.
+# shellcheck disable=SC2016 # The ranks expand these.
+# shellcheck source=test/cli/jobs.bash
+. "$SRCDIR/test/cli/jobs.bash"
+
+build_program fate
+
+run_ok ./fate
+expect_ranks 1
+
+run_ok mpiexec -n 3 bash -c 'for fd in {3..30}; do exec {fd}>&-; done; ./fate'
+expect_ranks 3
+run_ok mpiexec -n 3 bash -c 'eval "exec $(cut -d: -f2 <<<"$ORIEL_JOB")>other"; ./fate'
+expect_ranks 3
+[[ ! -s other ]] || fail "the library wrote to another file"
+run_ok mpiexec -n 2 ./fate replace-descriptors
+expect_ranks 2
+
+run_ok mpiexec -n 2 ./fate system ./fate
+expect_eq "$(xargs <stdout)" 'rank 0 of 1 rank 0 of 1'
+run_ok mpiexec ./fate system 'mpiexec -n 3 ./fate'
+expect_ranks 3
+
+run_fails mpiexec -n 2 sh -c './fate && ./fate'
+expect_stderr 'has already run an MPI program'
+
+for sign in OMPI_COMM_WORLD_SIZE=2 PMI_SIZE=4 SLURM_STEP_NUM_TASKS=2; do
+    run_fails env $sign ./fate
+    expect_stderr "another MPI's launcher started it \($sign\)"
+    run_ok env $sign mpiexec -n 2 ./fate
+done
+run_ok env PMI_SIZE=1 ./fate
+
+# The table starts with the launcher's build.
+run_fails mpiexec bash -c 'printf 12345678 >&"$(cut -d: -f2 <<<"$ORIEL_JOB")"; ./fate'
+expect_stderr 'come from different builds'
+run_fails env ORIEL_JOB=nonsense ./fate
+expect_stderr "ORIEL_JOB=nonsense is not from this build's mpiexec"
+
+ORIEL_ADPOT=never run_ok ./fate
+expect_stderr 'ORIEL_ADPOT is not a setting'
+ORIEL_CROSS_COPY=maybe run_fails ./fate
+expect_stderr 'ORIEL_CROSS_COPY: "maybe" is not one of'
+
+run limited -f 64 mpiexec -n 2 ./fate
+expect_status 1
+expect_stderr 'file-size limit \(ulimit -f\) is 65536 bytes'
+
+run_ok limited -n 256 mpiexec -n 200 ./fate
+expect_ranks 200

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# A lock whose holder dies or never lets go ends the job, with the reason.
+# shellcheck source=test/cli/jobs.bash
+. "$SRCDIR/test/cli/jobs.bash"
+
+build_program hardship
+
+run mpiexec -n 3 ./hardship die_with_lock
+expect_status 137
+expect_stderr '^mpiexec: rank 2 was killed by signal 9'
+
+run mpiexec -n 2 ./hardship keep_lock
+expect_status 1
+expect_stderr '^  rank 0: MPI_Win_lock: .*rank 0 of window "prize", held by rank 1'
+expect_stderr '^  rank 1: MPI_Barrier: '
