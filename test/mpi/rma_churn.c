@@ -1,4 +1,4 @@
-/* Making and freeing windows for ever uses no more and more of anything. */
+/* Making and freeing windows for ever leaks nothing. */
 /* test-run: 1,2 */
 /* test-not-with: -fsanitize */
 #include "flavors.h"
@@ -8,7 +8,7 @@
 #include <malloc.h>
 #include <sys/stat.h>
 
-enum { WARM_UP = 10, ROUNDS = 100, KIB = 1024 };
+enum { BATCHES = 20, ROUNDS = 50, KIB = 1024 };
 
 struct usage {
     long descriptors;
@@ -40,9 +40,9 @@ static struct usage measure(void)
     return usage;
 }
 
-static void churn(enum flavor flavor, int rounds)
+static void churn(enum flavor flavor)
 {
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         struct window w = window_open(flavor, round % 5 ? 4 * KIB : 300 * KIB, sizeof(int));
         MPI_Win_set_name(w.win, "short-lived");
         MPI_Win_fence(0, w.win);
@@ -53,29 +53,38 @@ static void churn(enum flavor flavor, int rounds)
     }
 }
 
-static void expect_growth_below(const char *what, long before, long after, long limit)
+/* Each limit is less than one leak in every round would add. */
+static bool has_grown(struct usage before, struct usage after)
 {
-    if (after - before >= limit)
-        FAIL("%s grew from %ld to %ld in %d rounds", what, before, after, ROUNDS);
+    int grown = after.descriptors > before.descriptors ||
+                after.mappings - before.mappings >= ROUNDS / 10 ||
+                after.heap_bytes - before.heap_bytes >= ROUNDS * 16 ||
+                after.shared_bytes - before.shared_bytes >= ROUNDS * 64;
+    MPI_Allreduce(MPI_IN_PLACE, &grown, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return grown;
 }
 
-/* Each limit is less than one leak in every round would add. */
-static void nothing_grows(void)
+/* Pools fill during the first batches of rounds. A leak shows in every batch. */
+static void growth_stops(void)
 {
     FOR_EACH_FLAVOR (flavor) {
-        churn(flavor, WARM_UP);
-        struct usage before = measure();
-        churn(flavor, ROUNDS);
-        struct usage after = measure();
-        EXPECT(before.shared_bytes > 0);
-        EXPECT_EQ(after.descriptors, before.descriptors);
-        expect_growth_below("mappings", before.mappings, after.mappings, ROUNDS / 10);
-        expect_growth_below("the heap", before.heap_bytes, after.heap_bytes, ROUNDS * 32);
-        expect_growth_below("shared memory", before.shared_bytes, after.shared_bytes, ROUNDS * KIB);
+        struct usage before, after = measure();
+        int batches = 0;
+        EXPECT(after.shared_bytes > 0);
+        do {
+            before = after;
+            churn(flavor);
+            after = measure();
+        } while (has_grown(before, after) && ++batches < BATCHES);
+        if (batches == BATCHES)
+            FAIL("%d rounds still add %ld descriptors, %ld mappings, %ld bytes of heap and %ld "
+                 "shared bytes",
+                 ROUNDS, after.descriptors - before.descriptors, after.mappings - before.mappings,
+                 after.heap_bytes - before.heap_bytes, after.shared_bytes - before.shared_bytes);
     }
 }
 
-static const struct test_case cases[] = {CASE(nothing_grows)};
+static const struct test_case cases[] = {CASE(growth_stops)};
 
 int main(int argc, char **argv)
 {
