@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# oriel-compare's ratios, goals and outputs, from figures that are known.
+# shellcheck source=test/cli/lib.sh
+. "$SRCDIR/test/cli/lib.sh"
+require python3
+
+python3 - >known.json <<'END'
+import json
+
+NAMES = ["Oriel", "=A|<b>&\"", "B"]
+
+def row(name, size, rounds, limit=None, unit="ns"):
+    cells = {
+        library: {"samples": [], "failure": medians} if isinstance(medians, str) else {
+            "samples": [{"median": m, "min": m, "max": m, "limit": limit} for m in medians],
+            "failure": None,
+        }
+        for library, medians in zip(NAMES, rounds)
+    }
+    return dict(name=name, bytes=size, ranks=2, multiple=False, unit=unit, cells=cells)
+
+rows = [
+    row("put/8/flush/allocate", 8, [[12, 10], [40, 50], [25, 30]], limit=4),
+    row("put/8/flush/dynamic", 8, [[30], [570], "hung for <1> s"]),
+    row("put/8/flush/dynamic10k", 8, [[45], [30], [30]]),
+    row("put/64/flush/allocate", 64, [[11], [10], [50]]),
+    row("put/4K/flush/allocate", 4096, [[70], [60], [60]], limit=50),
+    row("put/64M/flush/allocate", 2**26, [[9e6], [2e7], [2e7]], limit=1e7),
+    row("barrier", 0, [[100], "failed", "failed"]),
+    row("resident", 0, [[3 * 2**20], [2**24], [2**24]], unit="bytes"),
+    row("cas/8/flush/allocate", 8, ["wrong data", [30], [30]]),
+]
+libraries = [{"name": name, "command": "<run>"} for name in NAMES]
+print(json.dumps(dict(format=1, command="<c>", date="d", rounds=2, libraries=libraries, rows=rows)))
+END
+
+run oriel-compare --from known.json --html r.html --svg r.svg --markdown r.md --csv r.csv --json r.json
+expect_status 1
+cp stdout table
+tr -s ' ' <table >stdout
+while read -r line; do
+    grep -qxF -- "$line" stdout || fail "no line: $line"
+done <<'END'
+put/8/flush/allocate 4.00 ns 10.0 ns 40.0 ns 25.0 ns 2.50x 2.50x ≥ 2x peer met
+put/8/flush/dynamic 30.0 ns 570 ns hung 19.0x ≥ 20x peer MISSED
+put/8/flush/dynamic10k 45.0 ns 30.0 ns 30.0 ns 0.67x ≤ 2x one region met
+put/64/flush/allocate 11.0 ns 10.0 ns 50.0 ns 0.91x ≥ 1x peer MISSED
+put/4K/flush/allocate 50.0 ns 70.0 ns 60.0 ns 60.0 ns 0.86x 1.40x ≤ 1.4x limit met
+put/64M/flush/allocate 10.0 ms 9.00 ms 20.0 ms 20.0 ms 2.22x 0.90x ≤ 0.85x limit MISSED
+barrier 100 ns failed failed ≥ 1x peer
+resident 3.00 MiB 16.0 MiB 16.0 MiB 5.33x ≤ 2 MiB MISSED
+cas/8/flush/allocate wrong 30.0 ns 30.0 ns ≥ 2x peer MISSED
+Goals: 3 met, 5 missed, 1 with nothing to compare against
+END
+
+run oriel-compare --from r.json
+cmp stdout table
+
+# The second library's name stays text in every format, and the page needs nothing else.
+expect_in r.md '^\| row \| limit \| Oriel \| =A\\\|\\<b\\>\\&" \| B \|'
+expect_in r.csv "^put/8/flush/allocate,2,\"'=A\|<b>&\"\"\",ns,40,"
+expect_in r.csv '^put/8/flush/allocate,2,Oriel,ns,10,.*,2.5,2.5,≥ 2x peer,True$'
+expect_in r.html '<code>put/\*/flush/allocate</code>'
+expect_not_in r.html '<b>&|<run>|<c>|<1>|<script|src=|href="[^#]'
+run_ok python3 -c 'import xml.etree.ElementTree as t; print(*t.parse("r.svg").getroot().itertext())'
+expect_stdout '=A\|<b>&" 40.0 ns'
