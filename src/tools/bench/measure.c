@@ -12,6 +12,7 @@ enum { GROWTH_MAX = 30, LIMIT_TIME_DIVISOR = 3 };
 struct series {
     const struct workload *workload;
     bool timed;
+    double seconds;       /* How long a batch should last. */
     int64_t count, total; /* Iterations in a batch, and so far. */
     double samples[BATCHES_MAX];
 };
@@ -36,16 +37,23 @@ static double time_batch(struct series *series)
     return span[1] + span[0];
 }
 
-/* Finds how many iterations last `seconds`. The first pays for page faults and says nothing. */
+/* Scales the batch toward its due length. Returns whether it was far too short. */
+static bool adjust(struct series *series, double taken)
+{
+    double due = series->seconds;
+    double growth = taken * GROWTH_MAX < due ? GROWTH_MAX : due / (taken + DBL_MIN);
+    series->count = (int64_t)((double)series->count * growth) + 1;
+    return growth >= GROWTH_MAX / 4.0;
+}
+
+/* The first batch pays for page faults, and says nothing about the others. */
 static void calibrate(struct series *series, double seconds)
 {
+    series->seconds = seconds;
     series->count = 1;
     time_batch(series);
-    for (double growth = GROWTH_MAX; growth >= GROWTH_MAX / 4.0;) {
-        double taken = time_batch(series);
-        growth = taken * GROWTH_MAX < seconds ? GROWTH_MAX : seconds / (taken + DBL_MIN);
-        series->count = (int64_t)((double)series->count * growth) + 1;
-    }
+    while (adjust(series, time_batch(series)))
+        continue;
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -61,9 +69,14 @@ static double median(double *samples, int count)
     return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
 }
 
+/* Keeps adjusting, since one preempted batch can leave the calibration far too short. */
 static double sample(struct series *series, const struct plan *plan)
 {
-    return time_batch(series) * 1e9 / (double)series->count / plan->operations;
+    double taken = time_batch(series);
+    double nanoseconds = taken * 1e9 / (double)series->count / plan->operations;
+    if (taken < series->seconds / 2)
+        adjust(series, taken);
+    return nanoseconds;
 }
 
 struct result measure(const struct row *row, struct effort effort)
