@@ -1,0 +1,87 @@
+/* A machine that denies process_vm_readv and process_vm_writev, as many containers do. */
+/* test-run: 2,3 -- denied_from_the_start */
+/* test-run: 2 -- denied_later */
+/* test-not-with: --check --lazy */
+#include "adopt.h"
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+/* Only for this process itself. */
+static void deny(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_writev, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+    };
+    struct sock_fprog program = {COUNT_OF(filter), filter};
+    if (!on_all_ranks(prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+                      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0))
+        test_skip("this machine has no seccomp filters");
+    EXPECT(syscall(SYS_process_vm_readv, (long)getpid(), 0L, 0L, 0L, 0L, 0L) < 0 && errno == EPERM);
+}
+
+static void move_data(struct exposed *e, char *memory)
+{
+    char *data = zeroed(MIB, 1);
+    paint(data, MIB, 2);
+    MPI_Put(data + 8, (int)MIB - 8, MPI_BYTE, next_rank(), 8, (int)MIB - 8, MPI_BYTE, e->win);
+    MPI_Win_flush_all(e->win);
+    memset(data, 0, MIB);
+    MPI_Get(data + 8, (int)MIB - 8, MPI_BYTE, next_rank(), 8, (int)MIB - 8, MPI_BYTE, e->win);
+    MPI_Win_flush_all(e->win);
+    EXPECT(is_painted(data, MIB, 2));
+    drive_to_refusal(e, "adoption is turned off");
+    EXPECT(is_painted(memory, MIB, 2));
+
+    memset(data, 0, MIB);
+    MPI_Sendrecv(memory, (int)MIB, MPI_BYTE, next_rank(), 0, data, (int)MIB, MPI_BYTE,
+                 previous_rank(), 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    EXPECT(is_painted(data, MIB, 2));
+    free(data);
+}
+
+static void denied_from_the_start(void)
+{
+    deny();
+    char *memory = zeroed(MIB, 1);
+    struct exposed e = expose_as(memory, MIB, "never", false);
+
+    /* The target makes no MPI call until the update has arrived. */
+    if (rank == 0)
+        count(&e, 1);
+    while (rank == 1 && !__atomic_load_n(e.counter, __ATOMIC_ACQUIRE))
+        usleep(100);
+    if (rank != 0)
+        count(&e, 1);
+
+    move_data(&e, memory);
+    withdraw(&e);
+    e = adopted(memory, 4096);
+    withdraw(&e);
+    free(memory);
+}
+
+static void denied_later(void)
+{
+    char *memory = zeroed(MIB, 1);
+    struct exposed e = expose_as(memory, MIB, "never", false);
+    deny();
+    move_data(&e, memory);
+    withdraw(&e);
+    free(memory);
+}
+
+static const struct test_case cases[] = {CASE(denied_from_the_start), CASE(denied_later)};
+
+int main(int argc, char **argv)
+{
+    return RUN_CASES(argc, argv, cases);
+}
