@@ -127,13 +127,6 @@ typedef void run_visitor(void *context, const struct run *run);
 void buffer_walk(const struct buffer *a, const struct buffer *b, size_t bytes, run_visitor *visit,
                  void *context);
 
-/*
- * The same for two buffers of one basic type. A block stands for block / basic->size whole
- * elements, which start basic->size bytes apart. That holds for the padded pair types too.
- */
-void buffer_walk_elements(const struct buffer *a, const struct buffer *b, size_t bytes,
-                          run_visitor *visit, void *context);
-
 /* Walks one buffer, as `a`. Taken as an integer, `b` is then the position in its data. */
 static inline void buffer_walk_one(const struct buffer *a, size_t bytes, run_visitor *visit,
                                    void *context)

@@ -99,8 +99,9 @@ typedef void strip_visitor(void *context, const struct strip *strip);
 void strip_walk(struct place a, struct place b, size_t bytes, strip_visitor *visit, void *context);
 
 /*
- * Visits the first `bytes` of two buffers of one basic type, in strips as long as can be made and
- * in any order. Blocks are as for buffer_walk_elements. Side b may be a copy of the data of `from`.
+ * Visits the first `bytes` of two buffers of one basic type, in long strips and in any order. A
+ * block stands for block / basic->size whole elements, which start basic->size bytes apart, also
+ * for the padded pair types. Side b may be a copy of the data of `from`.
  */
 void strip_sweep(const struct buffer *to, const struct buffer *from, size_t bytes,
                  strip_visitor *visit, void *context);

@@ -244,7 +244,8 @@ static NOINLINE void move_whole_unlike(struct place to, struct place from, size_
 }
 
 /* Each place has exactly `size` bytes. */
-static void move_whole(struct place to, struct place from, size_t size, const struct action *action)
+ALWAYS_INLINE void move_whole_inline(struct place to, struct place from, size_t size,
+                                     const struct action *action)
 {
     to = fastest(to);
     from = fastest(from);
@@ -255,6 +256,11 @@ static void move_whole(struct place to, struct place from, size_t size, const st
         move_items(to, from, shape, 0, shape->count, action);
     else
         move_whole_unlike(to, from, size, action);
+}
+
+static void move_whole(struct place to, struct place from, size_t size, const struct action *action)
+{
+    move_whole_inline(to, from, size, action);
 }
 
 ALWAYS_INLINE bool is_whole(struct place place, size_t bytes)
@@ -271,7 +277,7 @@ ALWAYS_INLINE void move_buffers(const struct buffer *to, const struct buffer *fr
     struct place a = place_of(to, to->type->layout, &to_room);
     struct place b = place_of(from, from->type->layout, &from_room);
     if (is_whole(a, bytes) && is_whole(b, bytes))
-        move_whole(a, b, bytes, action);
+        move_whole_inline(a, b, bytes, action);
     else if (!a.layout || !b.layout)
         move_range(a, b, 0, bytes, action);
     else

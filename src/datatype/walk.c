@@ -167,24 +167,11 @@ static void visit_runs(void *context, const struct strip *strip)
     }
 }
 
-static void walk_runs(const struct buffer *a, struct layout *a_layout, const struct buffer *b,
-                      struct layout *b_layout, size_t bytes, struct run_reader reader)
-{
-    struct layout a_room, b_room;
-    if (bytes > 0)
-        strip_walk(place_of(a, a_layout, &a_room), place_of(b, b_layout, &b_room), bytes,
-                   visit_runs, &reader);
-}
-
 void buffer_walk(const struct buffer *a, const struct buffer *b, size_t bytes, run_visitor *visit,
                  void *context)
 {
-    walk_runs(a, a->type->layout, b, b->type->layout, bytes, (struct run_reader){visit, context});
-}
-
-void buffer_walk_elements(const struct buffer *a, const struct buffer *b, size_t bytes,
-                          run_visitor *visit, void *context)
-{
-    walk_runs(a, a->type->element_layout, b, b->type->element_layout, bytes,
-              (struct run_reader){visit, context});
+    struct layout a_room, b_room;
+    if (bytes > 0)
+        strip_walk(place_of(a, a->type->layout, &a_room), place_of(b, b->type->layout, &b_room),
+                   bytes, visit_runs, &(struct run_reader){visit, context});
 }

@@ -35,14 +35,14 @@ struct sample {
     bool overlaps;
 };
 
-static void list_bytes(struct sample *sample, bool skip_gap)
+static void list_bytes(struct sample *sample)
 {
     const struct model *model = &sample->model;
     size_t next = 0;
     for (size_t copy = 0; copy < sample->buffer.count; copy++) {
         char *origin = address_add(sample->buffer.base, (MPI_Aint)copy * model_extent(model));
         for (const struct entry *e = model->entries; e && e < model->entries + model->count; e++) {
-            bool gap = skip_gap && e->type->object.handle == MPI_SHORT_INT;
+            bool gap = e->type->object.handle == MPI_SHORT_INT;
             for (size_t i = 0; i < e->type->size; i++)
                 sample->bytes[next++] = address_add(origin, e->at) + i + (gap && i >= 2 ? 2 : 0);
         }
@@ -70,7 +70,7 @@ static bool sample_make(struct sample *sample, struct model model, size_t count)
     sample->memory = must_calloc(max_size(sample->span, 1), 1);
     sample->bytes = must_calloc(sample->size + 1, sizeof(char *));
     sample->buffer.base = address_add(sample->memory, -low);
-    list_bytes(sample, true);
+    list_bytes(sample);
     for (size_t i = 0; i < sample->size; i++) {
         REQUIRE((size_t)(sample->bytes[i] - sample->memory) < sample->span);
         sample->overlaps |= *sample->bytes[i];
@@ -191,13 +191,13 @@ static void check_copy(void)
 
 struct follower {
     const struct sample *a, *b;
-    size_t position, unit;
+    size_t position;
 };
 
 static void follow(void *context, const struct run *run)
 {
     struct follower *f = context;
-    REQUIRE(run->count > 0 && run->block > 0 && run->block % f->unit == 0);
+    REQUIRE(run->count > 0 && run->block > 0);
     for (ptrdiff_t i = 0; i < (ptrdiff_t)run->count; i++) {
         for (size_t byte = 0; byte < run->block; byte++, f->position++) {
             REQUIRE(f->position < min_size(f->a->size, f->b->size));
@@ -213,15 +213,8 @@ static void check_walks(void)
     struct sample a = random_sample(basic, false), other = random_sample(basic, false);
     struct sample *b = pick(0, 3) ? &other : &a;
     size_t bytes = pick_up_to(min_size(a.size, b->size));
-    struct follower follower = {&a, b, 0, 1};
+    struct follower follower = {&a, b, 0};
     buffer_walk(&a.buffer, &b->buffer, bytes, follow, &follower);
-    REQUIRE(follower.position == bytes);
-
-    follower = (struct follower){&a, b, 0, type_of(basic)->size};
-    bytes -= bytes % follower.unit;
-    list_bytes(&a, false);
-    list_bytes(b, false);
-    buffer_walk_elements(&a.buffer, &b->buffer, bytes, follow, &follower);
     REQUIRE(follower.position == bytes);
     sample_free(&a);
     sample_free(&other);
