@@ -10,10 +10,10 @@ Suite *unit_suite(void);
 Suite *unit_suite_of(const char *name, const TTest *const tests[]);
 
 /* Defines unit_suite for tests that need no fixture: UNIT_SUITE("heap", reuses, coalesces) */
-#define UNIT_SUITE(name, ...)                                                                      \
-    Suite *unit_suite(void)                                                                        \
-    {                                                                                              \
-        return unit_suite_of(name, (const TTest *const[]){__VA_ARGS__, NULL});                     \
+#define UNIT_SUITE(name, ...)                                                  \
+    Suite *unit_suite(void)                                                    \
+    {                                                                          \
+        return unit_suite_of(name, (const TTest *const[]){__VA_ARGS__, NULL}); \
     }
 
 #endif
