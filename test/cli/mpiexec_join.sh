@@ -32,6 +32,14 @@ for sign in OMPI_COMM_WORLD_SIZE=2 PMI_SIZE=4 SLURM_STEP_NUM_TASKS=2; do
 done
 run_ok env PMI_SIZE=1 ./fate
 
+# A stand-in for another MPI's library, and a program linked with it.
+echo 'int MPI_Finalize(void) { return 0; }' >other.c
+echo 'int MPI_Finalize(void); int main(void) { return MPI_Finalize(); }' >foreign.c
+$BUILD_CC -shared -fPIC -Wl,-soname,libmpich.so.12 other.c -o other.so
+$BUILD_CC foreign.c other.so -o foreign
+run_fails mpiexec -n 2 ./foreign
+expect_stderr 'built with another MPI \(it needs libmpich.so.12\)'
+
 # The table starts with the launcher's build.
 run_fails mpiexec bash -c 'printf 12345678 >&"$(cut -d: -f2 <<<"$ORIEL_JOB")"; ./fate'
 expect_stderr 'come from different builds'

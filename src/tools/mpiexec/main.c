@@ -13,6 +13,7 @@
 
 #include "base/settings.h"
 #include "tools/mpiexec/descendants.h"
+#include "tools/mpiexec/linkage.h"
 #include "tools/mpiexec/say.h"
 #include "tools/mpiexec/supervise.h"
 #include "tools/mpiexec/verdict.h"
@@ -70,6 +71,8 @@ int main(int argc, char **argv)
     fill_standard_streams();
     plan_parse(&plan, argc, argv);
     load_settings(&plan);
+    for (int i = 0; plan.size > 1 && i < plan.app_count; i++)
+        linkage_check(plan.apps[i].argv[0]);
 
     sigset_t signals = supervise_signals();
     sigset_t rank_mask;

@@ -16,6 +16,7 @@
 
 static int ranks_per_node;
 static int host_slots;
+static bool several_cores; /* for each rank */
 
 int options_implied_ranks(void)
 {
@@ -42,13 +43,23 @@ static void set_ranks_per_node(const struct option_use *use)
     ranks_per_node = count_of_ranks(use, use->values[0]);
 }
 
-/* Of all mappings, only "ppr:N:node" says something that matters on one machine. */
+/* With several cores for each rank, binding to "core" means a share of them, as by default. */
+static void widen_binding(void)
+{
+    if (several_cores && settings.bind == BIND_CORE)
+        setenv("ORIEL_BIND", "auto", 1);
+}
+
+/* Of a mapping, only "ppr:N:node" and ":PE=CORES" matter on one machine. */
 static void map_by(const struct option_use *use)
 {
     char count[16];
     char unit[8];
     if (sscanf(use->values[0], "ppr:%15[^:]:%7[^:]", count, unit) == 2 && !strcmp(unit, "node"))
         ranks_per_node = count_of_ranks(use, count);
+    const char *cores = strcasestr(use->values[0], ":pe=");
+    several_cores = cores && strtol(cores + strlen(":pe="), NULL, 10) > 1;
+    widen_binding();
 }
 
 static void set_setting(const struct option_use *use, const char *value)
@@ -74,6 +85,7 @@ static void bind_to(const struct option_use *use)
         set_setting(use, "numa");
     else
         set_setting(use, unit);
+    widen_binding();
 }
 
 static void set_directory(const struct option_use *use)
