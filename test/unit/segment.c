@@ -37,11 +37,6 @@ static size_t resident_bytes(void)
     return (size_t)status.st_blocks * 512;
 }
 
-static void limit(int resource, rlim_t value)
-{
-    ck_assert_int_eq(setrlimit(resource, &(struct rlimit){value, value}), 0);
-}
-
 static void expect_disjoint(const struct piece *pieces, size_t count, const struct piece *piece)
 {
     size_t overlaps = 0;
@@ -130,7 +125,7 @@ START_TEST(the_memory_limit_covers_all_live_ranges)
 
 START_TEST(the_file_size_limit_refuses_without_a_signal)
 {
-    limit(RLIMIT_FSIZE, 16 * MIB);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){16 * MIB, 16 * MIB}), 0);
     job_join(false);
     ck_assert_uint_eq(segment_alloc(16 * MIB, 1), 0);
     ck_assert_ptr_nonnull(strstr(diag_last()->what, "file-size limit"));
