@@ -37,21 +37,31 @@ static int64_t power(int base, int exponent)
     return result;
 }
 
+/* The trial's spread is no worse. Of equal spreads, the one whose small factors are larger wins. */
+static void consider_trial(struct search *search)
+{
+    int last = search->count - 1;
+    int spread = search->trial[0] - search->trial[last];
+    while (last > 0 && search->trial[last] == search->best[last])
+        last--;
+    if (spread < search->best_spread || search->trial[last] > search->best[last]) {
+        search->best_spread = spread;
+        memcpy(search->best, search->trial, sizeof search->best);
+    }
+}
+
 /* Tries every way to make `rest` of the factors from `depth` on. */
 static void extend(struct search *search, int depth, int rest)
 {
     int left = search->count - depth;
     if (depth > 0) {
-        /* An equal spread of larger factors is better, since their ratio is nearer to 1. */
-        int first = search->trial[0];
-        int least_useful = first - search->best_spread + (first == search->best[0]);
+        int least_useful = search->trial[0] - search->best_spread;
         if (search->trial[depth - 1] < least_useful ||
             (least_useful > 1 && power(least_useful, left) > rest))
             return;
     }
     if (left == 0) {
-        search->best_spread = search->trial[0] - search->trial[depth - 1];
-        memcpy(search->best, search->trial, sizeof search->best);
+        consider_trial(search);
         return;
     }
     int largest = depth > 0 ? search->trial[depth - 1] : rest;

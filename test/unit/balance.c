@@ -51,4 +51,12 @@ START_TEST(extreme_numbers)
 }
 END_TEST
 
-UNIT_SUITE("balance", no_other_factors_lie_closer, extreme_numbers)
+START_TEST(ties_go_to_larger_small_factors)
+{
+    int factors[5];
+    cart_balance(14 * 12 * 12 * 7 * 7, 5, factors);
+    ck_assert_mem_eq(factors, ((int[]){14, 14, 9, 8, 7}), sizeof factors);
+}
+END_TEST
+
+UNIT_SUITE("balance", no_other_factors_lie_closer, ties_go_to_larger_small_factors, extreme_numbers)
