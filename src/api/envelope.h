@@ -42,10 +42,11 @@ ALWAYS_INLINE int check_side(struct operation_arguments *out, const struct side 
     out->mode = mode;
     TRY(comm_subject(side->comm, &out->comm));
     TRY(check_envelope(out->comm, side->rank, side->tag, receives));
-    /* At the edge of a grid, programs pass a null buffer along with MPI_PROC_NULL. */
+    /* Programs name no type for no data, and no buffer for MPI_PROC_NULL. */
+    MPI_Datatype type = !side->count && side->type == MPI_DATATYPE_NULL ? MPI_BYTE : side->type;
     return UNLIKELY(side->rank == MPI_PROC_NULL)
-               ? buffer_check_shape(&out->buffer, side->count, side->type, role)
-               : buffer_check(&out->buffer, side->base, side->count, side->type, role);
+               ? buffer_check_shape(&out->buffer, side->count, type, role)
+               : buffer_check(&out->buffer, side->base, side->count, type, role);
 }
 
 /* Expands `define(name, Count, ...)` for a function and for its _c twin. */

@@ -38,6 +38,17 @@ static COLD int fail_truncated(const struct message *message)
                      envelope->source, envelope->tag, comm, message->size, message->accepted);
 }
 
+/* Programs that fill contiguous memory with bytes of another type are left in peace. */
+static NOINLINE int check_whole_elements(const struct message *message)
+{
+    if (datatype_elements_in(message->buffer.type, message->size) != MPI_UNDEFINED)
+        return MPI_SUCCESS;
+    return FAIL_HINT(MPI_ERR_TYPE, "the send and the receive must have the same basic types",
+                     "the message from rank %d has %zu bytes, which end inside an element of %s",
+                     message->match.envelope.source, message->size,
+                     object_label(&message->buffer.type->object));
+}
+
 int message_outcome(struct request *request, MPI_Status *status)
 {
     const struct message *message = CONTAINER_OF(request, struct message, request);
@@ -50,7 +61,12 @@ int message_outcome(struct request *request, MPI_Status *status)
         return MPI_SUCCESS;
     status_set(status, message->match.envelope.source, message->match.envelope.tag,
                message->accepted);
-    return LIKELY(message->accepted == message->size) ? MPI_SUCCESS : fail_truncated(message);
+    if (UNLIKELY(message->accepted != message->size))
+        return fail_truncated(message);
+    if (UNLIKELY(!buffer_is_contiguous(&message->buffer)) &&
+        message->size != buffer_bytes(&message->buffer))
+        return check_whole_elements(message);
+    return MPI_SUCCESS;
 }
 
 const struct request_methods message_methods = {

@@ -6,7 +6,7 @@
  *     message_receive(&message);
  *     TRY(request_wait(&message.request, MPI_STATUS_IGNORE));
  *
- * The record must not move, and its communicator and datatype must live, until it is complete.
+ * The record must not move, and its communicator and datatype must live, until its outcome is read.
  * Instead of waiting, set `request.done` before the start. It runs within the starting call or a
  * progress callback; it may start messages and free the record, but must not wait.
  */
@@ -78,7 +78,7 @@ static inline void message_prepare(struct message *message, struct comm *comm,
     message->twin = NULL;
 }
 
-/* These start a prepared message. A receive's outcome may be MPI_ERR_TRUNCATE. */
+/* These start a prepared message. A receive's outcome may be MPI_ERR_TRUNCATE or MPI_ERR_TYPE. */
 void message_send(struct message *message);
 void message_receive(struct message *message);
 

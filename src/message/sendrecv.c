@@ -22,8 +22,16 @@ static int finish(struct request *request, MPI_Status *status)
                            status);
 }
 
+static void release(struct sendrecv *pair)
+{
+    datatype_release(pair->send.buffer.type);
+    datatype_release(pair->receive.buffer.type);
+    free(pair->copy);
+}
+
 static int destroy(struct request *request)
 {
+    release(CONTAINER_OF(request, struct sendrecv, request));
     free(request);
     return MPI_SUCCESS;
 }
@@ -38,12 +46,8 @@ static const struct request_methods methods = {
 static void half_done(struct request *half)
 {
     struct sendrecv *pair = half->owner;
-    if (request_is_active(&pair->send.request) || request_is_active(&pair->receive.request))
-        return;
-    datatype_release(pair->send.buffer.type);
-    datatype_release(pair->receive.buffer.type);
-    free(pair->copy);
-    request_complete(&pair->request);
+    if (!request_is_active(&pair->send.request) && !request_is_active(&pair->receive.request))
+        request_complete(&pair->request);
 }
 
 static void prepare_half(struct sendrecv *pair, struct message *half,
@@ -82,6 +86,7 @@ int sendrecv_run(const struct sendrecv_arguments *arguments, MPI_Status *status)
     comm_hold(pair.request.comm);
     request_await(&pair.request);
     int error = request_report(&pair.request, status);
+    release(&pair);
     comm_release(pair.request.comm);
     return error;
 }

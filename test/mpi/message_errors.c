@@ -42,6 +42,22 @@ static void truncation_stays_in_the_buffer(void)
     MPI_Comm_free(&comm);
 }
 
+static void message_ends_inside_an_element(void)
+{
+    MPI_Comm comm = watched_comm();
+    MPI_Datatype column;
+    MPI_Type_vector(2, 1, 2, MPI_INT, &column);
+    MPI_Type_commit(&column);
+    int in[3];
+    for (int bytes = 3; bytes <= 5; bytes++) {
+        payload_send(bytes, 0, NEXT, 1, comm);
+        EXPECT_ERROR(MPI_Recv(in, 1, column, PREVIOUS, 1, comm, MPI_STATUS_IGNORE),
+                     bytes == sizeof(int) ? MPI_SUCCESS : MPI_ERR_TYPE);
+    }
+    MPI_Type_free(&column);
+    MPI_Comm_free(&comm);
+}
+
 static void wait_raises_on_a_freed_communicator(void)
 {
     MPI_Comm comm = watched_comm();
@@ -113,6 +129,7 @@ static void bad_arguments(void)
 
 static const struct test_case cases[] = {
     CASE(truncation_stays_in_the_buffer),
+    CASE(message_ends_inside_an_element),
     CASE(wait_raises_on_a_freed_communicator),
     CASE(errors_go_into_statuses),
     CASE(bad_arguments),

@@ -132,6 +132,7 @@ static void null_process(void)
     MPI_Sendrecv(NULL, 1, MPI_INT, MPI_PROC_NULL, 1, &value, 1, MPI_INT, MPI_PROC_NULL, 1, WORLD,
                  &status);
     expect_status(&status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+    EXPECT_OK(MPI_Recv(NULL, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 1, WORLD, MPI_STATUS_IGNORE));
     MPI_Improbe(MPI_PROC_NULL, 1, WORLD, &found, &message, MPI_STATUS_IGNORE);
     EXPECT(found && message == MPI_MESSAGE_NO_PROC);
     status.MPI_SOURCE = 0;
