@@ -18,7 +18,7 @@
 #include "request/request.h"
 
 /* Standard sends of up to this many bytes complete without waiting for their receive. */
-#define MESSAGE_EAGER_BYTES (32 * KIB)
+#define MESSAGE_EAGER_BYTES (16 * KIB)
 
 enum message_flag {
     MESSAGE_SYNCHRONOUS = 1, /* a send that completes only once it is matched */
@@ -43,7 +43,7 @@ struct message {
     uint32_t ticket;      /* of a send's first packet */
     size_t size;          /* bytes that the sender offers */
     size_t accepted;      /* bytes that the receiver has room for */
-    size_t moved;         /* bytes that have gone through an inbox */
+    size_t moved;         /* bytes known to be through, from the start */
     uint64_t partner;     /* address of the peer's record */
     uint64_t stamp;       /* the sender's message_stamp */
     struct message *twin; /* joins a buffered send and its copy, while both exist */

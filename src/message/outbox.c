@@ -34,16 +34,9 @@ static bool write_eager(struct message *message)
     return true;
 }
 
-/*
- * Two ranks that both copy move data faster than one that asks the kernel. But then the sender must
- * take part, which only one that is waiting anyway, on a core of its own, is sure to do.
- */
-static uint64_t address_to_offer(const struct message *message)
+static uint64_t start_of(const struct buffer *buffer)
 {
-    bool pipeline = message->flags & MESSAGE_ATTENDED && !job.table->crowded;
-    return buffer_is_contiguous(&message->buffer) && !pipeline
-               ? (uintptr_t)buffer_start(&message->buffer)
-               : 0;
+    return buffer_is_contiguous(buffer) ? (uintptr_t)buffer_start(buffer) : 0;
 }
 
 static void fill(struct packet *packet, struct message *message, uint32_t ticket)
@@ -52,15 +45,20 @@ static void fill(struct packet *packet, struct message *message, uint32_t ticket
     packet->writer = (uintptr_t)message;
     packet->reader = message->partner;
     switch (message->owes) {
-    case PACKET_SYNCHRONOUS:
     case PACKET_OFFER:
+        packet->idle = message->flags & MESSAGE_ATTENDED && !job.table->crowded;
+        packet->size = message->size;
+        packet->address = start_of(&message->buffer);
+        /* fall through */
+    case PACKET_SYNCHRONOUS:
         message->ticket = ticket;
         address(packet, message);
-        packet->size = message->size;
-        packet->address = address_to_offer(message);
         break;
+    case PACKET_SHARE:
+    case PACKET_SHARED:
     case PACKET_PULL:
         packet->size = message->accepted;
+        packet->address = start_of(&message->buffer);
         break;
     case PACKET_CANCEL:
         address(packet, message);

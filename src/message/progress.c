@@ -23,6 +23,8 @@ static bool read_inbox(void)
         const char *data = inbox_data(packet);
         if (packet->kind == PACKET_PIECE)
             receive_on_piece(packet, data);
+        else if (packet->kind == PACKET_SHARED)
+            receive_on_shared(packet);
         else if (packet->kind == PACKET_CANCEL)
             receive_on_cancel(packet);
         else if (packet->kind > PACKET_OFFER)

@@ -1,6 +1,7 @@
 /* The receiver's side of a transfer. */
 #include <stdlib.h>
 
+#include "base/settings.h"
 #include "message/arrival.h"
 #include "message/transfer.h"
 
@@ -19,28 +20,66 @@ static size_t size_of(const struct packet *packet)
     return packet->kind == PACKET_OFFER ? packet->size : (size_t)packet->bulk + packet->small;
 }
 
-/* Gets offered data without the sender's help, where that is possible. */
-static bool fetch(struct message *message, const struct packet *offer)
+static void ask_sender(struct message *message, enum packet_kind kind)
 {
-    if (!message->accepted)
-        return true;
+    receive_pulls++;
+    outbox_post(message, kind);
+}
+
+/* Ends the conversation, or else starts again through the inbox, which always works. */
+static void conclude(struct message *message, bool has_data)
+{
+    message->moved = 0;
+    if (has_data)
+        outbox_post(message, PACKET_DONE);
+    else
+        ask_sender(message, PACKET_PULL);
+}
+
+/* Valgrind would take what another process writes for uninitialised memory. */
+static bool may_share(void)
+{
+    static enum { UNKNOWN, YES, NO } verdict;
+    if (verdict == UNKNOWN) {
+        const char *preloaded = getenv("LD_PRELOAD");
+        verdict = preloaded && strstr(preloaded, "/vgpreload_") ? NO : YES;
+    }
+    return verdict == YES && settings.cross_copy;
+}
+
+static void accept_offer(struct message *message, const struct packet *offer)
+{
+    size_t size = message->accepted;
     if (offer->from == job.rank) {
         const struct message *send = (const struct message *)(uintptr_t)offer->writer;
-        buffer_copy(&message->buffer, &send->buffer, message->accepted);
-        return true;
+        buffer_copy(&message->buffer, &send->buffer, size);
+        conclude(message, true);
+    } else if (!size || !offer->address || !buffer_is_contiguous(&message->buffer)) {
+        conclude(message, !size);
+    } else if (offer->idle && size >= MESSAGE_EAGER_BYTES && may_share()) {
+        ask_sender(message, PACKET_SHARE);
+        if (transfer_copy(message, offer, 0, transfer_half(size)))
+            message->moved = transfer_half(size);
+    } else {
+        conclude(message, transfer_copy(message, offer, 0, size));
     }
-    return offer->address && buffer_is_contiguous(&message->buffer) &&
-           remote_try_copy(offer->from, REMOTE_READ, buffer_start(&message->buffer), offer->address,
-                           message->accepted) == 0;
+}
+
+void receive_on_shared(const struct packet *packet)
+{
+    struct message *message = transfer_reader(packet);
+    receive_pulls--;
+    conclude(message, message->moved && packet->size == message->accepted);
 }
 
 static NOINLINE void answer(struct message *message, const struct packet *packet)
 {
     message->peer = packet->from;
     message->partner = packet->writer;
-    bool pulls = packet->kind == PACKET_OFFER && !fetch(message, packet);
-    receive_pulls += pulls;
-    outbox_post(message, pulls ? PACKET_PULL : PACKET_DONE);
+    if (packet->kind == PACKET_OFFER)
+        accept_offer(message, packet);
+    else
+        conclude(message, true);
 }
 
 static void deliver(struct message *message, const struct packet *packet, const char *data)

@@ -43,10 +43,15 @@ void send_on_answer(const struct packet *packet)
     struct message *message = transfer_reader(packet);
     outbox_withdraw(message); /* a CANCEL that comes too late */
     message->withdrawable = false;
+    message->partner = packet->writer;
     if (packet->kind == PACKET_PULL) {
-        message->partner = packet->writer;
         message->accepted = packet->size;
         outbox_post(message, PACKET_PIECE);
+    } else if (packet->kind == PACKET_SHARE) {
+        size_t half = transfer_half(packet->size);
+        bool copied = transfer_copy(message, packet, half, packet->size);
+        message->accepted = copied ? packet->size : half;
+        outbox_post(message, PACKET_SHARED);
     } else {
         message->cancelled = packet->kind == PACKET_CANCELLED;
         request_complete(&message->request);

@@ -24,7 +24,22 @@ static inline bool transfer_begin(struct message *message, bool receives)
     return false;
 }
 
-/* PULL, DONE and CANCELLED. */
+/* Where the sender's share of a copy begins. */
+static inline size_t transfer_half(size_t size)
+{
+    return round_down(size / 2, CACHE_LINE);
+}
+
+/* Copies the data from `start` to `end` between a contiguous buffer and the packet's writer. */
+static inline bool transfer_copy(const struct message *message, const struct packet *packet,
+                                 size_t start, size_t end)
+{
+    return remote_try_copy(packet->from, message->receives ? REMOTE_READ : REMOTE_WRITE,
+                           buffer_start(&message->buffer) + start, packet->address + start,
+                           end - start) == 0;
+}
+
+/* DONE, PULL, SHARE and CANCELLED. */
 void send_on_answer(const struct packet *packet);
 void send_cancel(struct message *message);
 
@@ -33,10 +48,11 @@ bool receive_match(const struct packet *packet, const char *data);
 void receive_keep(const struct packet *packet, const char *data);
 
 void receive_on_piece(const struct packet *packet, const char *data);
+void receive_on_shared(const struct packet *packet);
 void receive_on_cancel(const struct packet *packet);
 void receive_cancel(struct message *message);
 
-/* How many matched receives still wait for pieces. */
+/* How many matched receives still wait for their sender. */
 INTERNAL size_t receive_pulls;
 
 #endif

@@ -43,6 +43,18 @@ static void sizes_around_powers_of_two(void)
         }
 }
 
+/* The sender waits and the receiver is ready, so both take part in the copy. */
+static void one_way_to_a_waiting_receiver(void)
+{
+    for (int bytes = 16001; bytes < 1 << 21; bytes = bytes * 3 / 2) {
+        test_context("%d bytes", bytes);
+        if (rank == 0)
+            payload_send(bytes, bytes, 1, 1, WORLD);
+        else if (rank == 1)
+            payload_receive(bytes, bytes, 0, 1, WORLD);
+    }
+}
+
 static void every_mode(void)
 {
     MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
@@ -161,6 +173,7 @@ static void intercommunicator(void)
 
 static const struct test_case cases[] = {
     CASE(sizes_around_powers_of_two),
+    CASE_MIN_RANKS(one_way_to_a_waiting_receiver, 2),
     CASE(every_mode),
     CASE(synchronous_send_waits_for_its_receive),
     CASE(scattered_layouts),
