@@ -173,11 +173,18 @@ struct reduction {
     struct op *op;
 };
 
+/* Rank 0 gets nothing from MPI_Exscan, but must refuse aliased buffers as the others do. */
+static bool uses_receive_buffer(const struct collective *call, int rank)
+{
+    if (call->kind == COLLECTIVE_REDUCE)
+        return rank == call->root;
+    return call->kind != COLLECTIVE_EXSCAN || rank > 0 || in_place(call->send) ||
+           call->send->base == call->receive->base;
+}
+
 static int check_reduction(struct reduction *out, const struct collective *call, int rank)
 {
-    bool receives = call->kind == COLLECTIVE_REDUCE
-                        ? rank == call->root
-                        : call->kind != COLLECTIVE_EXSCAN || rank > 0 || in_place(call->send);
+    bool receives = uses_receive_buffer(call, rank);
     if (receives)
         TRY(check_single(&out->result, call->receive, "receive"));
     TRY(check_own(&out->mine, call->send, receives ? &out->result : NULL, "send"));

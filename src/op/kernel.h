@@ -103,7 +103,7 @@ ALWAYS_INLINE enum element element_of(MPI_Datatype type)
     return op_type_of(type)->element;
 }
 
-/* NULL unless both handles are predefined and the standard allows them together. */
+/* NULL unless both handles are predefined and may be used together. */
 ALWAYS_INLINE op_kernel *op_kernel_for(MPI_Op op, MPI_Datatype type)
 {
     const struct op_type *entry = op_type_of(type);

@@ -52,6 +52,7 @@ ERROR_CASE(bad_buffers)
     EXPECT_ERROR(ALLREDUCE(in, in, 1, MPI_INT, MPI_SUM), MPI_ERR_BUFFER);
     EXPECT_ERROR(IN_FORM(Alltoall, Ialltoall, in, 1, MPI_INT, in, 1, MPI_INT, WORLD),
                  MPI_ERR_BUFFER);
+    EXPECT_ERROR(IN_FORM(Exscan, Iexscan, in, in, 1, MPI_INT, MPI_SUM, WORLD), MPI_ERR_BUFFER);
     EXPECT_ERROR(MPI_Reduce_local(in, in, 1, MPI_INT, MPI_SUM), MPI_ERR_BUFFER);
     EXPECT_ERROR(MPI_Reduce_local(MPI_IN_PLACE, in, 1, MPI_INT, MPI_SUM), MPI_ERR_BUFFER);
     if (rank > 0)

@@ -232,7 +232,7 @@ START_TEST(allows_what_the_standard_allows)
         const char *allowed;
     } rows[] = {
         {MPI_INT, "yyyyyyyyyy--yyy"},       {MPI_CHAR, "yyyyyyyyyy--yyy"},
-        {MPI_INTEGER16, "yyyyyyy-----yyy"}, {MPI_AINT, "yyyyyyy-----yyy"},
+        {MPI_INTEGER16, "yyyyyyy-----yyy"}, {MPI_AINT, "yyyyyyyyyy--yyy"},
         {MPI_REAL2, "yyyy--------yy-"},     {MPI_LONG_DOUBLE, "yyyy--------yy-"},
         {MPI_C_BOOL, "-------yyy--yyy"},    {MPI_LOGICAL8, "-------yyy--yyy"},
         {MPI_COMPLEX32, "yy----------yy-"}, {MPI_BYTE, "----yyy-----yyy"},
