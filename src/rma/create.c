@@ -32,6 +32,7 @@ struct creation {
     struct offer *offers;
     size_t *starts; /* of each rank's part in the range */
     size_t alignment;
+    bool scattered; /* every rank accepts gaps */
 };
 
 static int make_offer(struct window *window, const struct window_plan *plan, struct offer *offer)
@@ -78,20 +79,20 @@ static void lay_out(struct creation *creation)
 {
     const size_t too_much = (size_t)1 << 60;
     struct window *window = creation->window;
-    bool scattered = true;
+    creation->scattered = true;
     creation->alignment = CACHE_LINE;
     for (int rank = 0; rank < window->size; rank++) {
-        scattered &= creation->offers[rank].scattered;
+        creation->scattered &= creation->offers[rank].scattered;
         creation->alignment = max_size(creation->alignment, creation->offers[rank].alignment);
     }
-    hints_record_layout(window, scattered, creation->own.alignment);
+    hints_record_layout(window, creation->scattered, creation->own.alignment);
 
     size_t end = control_bytes(window->size);
     for (int rank = 0; window_flavor_allocates(window->flavor) && rank < window->size; rank++) {
         size_t size = creation->offers[rank].size;
         /* Whole pages can be placed near their rank. */
         size_t unit = max_size(creation->alignment, size >= 16 * KIB ? segment_page_size() : 1);
-        if (scattered || rank == 0)
+        if (creation->scattered || rank == 0)
             end = round_up(end, unit);
         creation->alignment = max_size(creation->alignment, rank == 0 ? unit : 1);
         creation->starts[rank] = end;
@@ -150,7 +151,8 @@ static void learn_target(struct creation *creation, int rank)
     target->unit = offer->unit;
     target->address = offer->address;
     target->record = offer->record;
-    if (window_flavor_allocates(window->flavor)) {
+    /* An empty part has an address only among contiguous ones. Programs test for NULL. */
+    if (window_flavor_allocates(window->flavor) && (offer->size || !creation->scattered)) {
         target->base = (char *)window->control + creation->starts[rank];
         target->open = offer->size;
     }

@@ -48,6 +48,14 @@ static void parts_are_contiguous(void)
     window_close(&w);
 }
 
+static void an_empty_scattered_part_has_no_address(void)
+{
+    struct window w = window_open(FLAVOR_NONCONTIG, uneven_bytes(rank), 1);
+    for (int target = 0; target < size; target++)
+        EXPECT_EQ(view_of(&w, target).base == NULL, uneven_bytes(target) == 0);
+    window_close(&w);
+}
+
 static void null_rank_names_the_first_part_with_memory(void)
 {
     for (enum flavor flavor = FLAVOR_SHARED; flavor <= FLAVOR_NONCONTIG; flavor++) {
@@ -115,8 +123,11 @@ static void exclusive_locks_guard_stores(void)
 }
 
 static const struct test_case cases[] = {
-    CASE(parts_are_contiguous),         CASE(null_rank_names_the_first_part_with_memory),
-    CASE(stores_reach_other_ranks),     CASE(fences_order_stores),
+    CASE(parts_are_contiguous),
+    CASE(an_empty_scattered_part_has_no_address),
+    CASE(null_rank_names_the_first_part_with_memory),
+    CASE(stores_reach_other_ranks),
+    CASE(fences_order_stores),
     CASE(exclusive_locks_guard_stores),
 };
 
