@@ -34,7 +34,7 @@ ALWAYS_INLINE char *side_at(const struct side *side, size_t index)
 
 ALWAYS_INLINE size_t strip_block(const struct strip *strip, size_t index)
 {
-    return strip->block ? strip->block : (size_t)(strip->starts[index + 1] - strip->starts[index]);
+    return strip->starts ? (size_t)(strip->starts[index + 1] - strip->starts[index]) : strip->block;
 }
 
 /* Leaves out the first blocks. */
