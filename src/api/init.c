@@ -14,6 +14,7 @@
 #include "message/message.h"
 #include "node/job.h"
 #include "object/errhandler.h"
+#include "observe/observe.h"
 #include "rma/window.h"
 
 static uint32_t stage;
@@ -96,6 +97,7 @@ static int init(const int *argc, char **const *argv, int required, int *provided
     rma_setup();
     init_describe(&info_env, argc ? *argc : 0, argv ? *argv : NULL);
     info_set(&info_env, "thread_level", level_name(required));
+    observe_setup();
 
     call_mode &= ~(unsigned)CALL_CLOSED;
     store_release(&stage, STAGE_RUNNING);
@@ -126,6 +128,7 @@ static int finalize(void)
 {
     /* A callback's failure is reported at the end, since the other ranks are waiting. */
     int code = delete_last_attributes();
+    observe_finish();
     message_finish();
     rma_finish();
     remote_finish();

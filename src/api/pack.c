@@ -2,6 +2,7 @@
 #include "api/argument.h"
 #include "datatype/buffer.h"
 #include "object/comm.h"
+#include "object/event.h"
 
 enum direction { PACK, UNPACK };
 
@@ -46,6 +47,11 @@ ALWAYS_INLINE int move(const struct packing *call, MPI_Count *position)
     size_t bytes = buffer_bytes(&data);
     TRY(check_room(call, *position, bytes));
     char *packed = address_add(call->packed, *position);
+    if (UNLIKELY(call_mode & CALL_OBSERVED)) {
+        struct buffer flat = buffer_of_bytes(packed, bytes);
+        EVENT(EVENT_READ, .detail = call->direction == PACK ? &data : &flat);
+        EVENT(EVENT_WRITE, .detail = call->direction == PACK ? &flat : &data);
+    }
     if (call->direction == PACK)
         buffer_pack(&data, 0, packed, bytes);
     else

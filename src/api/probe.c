@@ -39,8 +39,10 @@ static int probe(unsigned form, int source, int tag, MPI_Comm handle, int *flag,
     }
     struct arrival *arrival = look(comm_hold(comm), source, tag, form & PROBE_WAITS);
     *flag = arrival != NULL;
-    if (arrival)
+    if (arrival) {
         arrival_status(arrival, status);
+        EVENT(EVENT_PROBE, .detail = &arrival->packet.stamp);
+    }
     if (arrival && form & PROBE_MATCHES) {
         arrival_take(arrival);
         arrival->comm = comm_hold(comm);

@@ -38,6 +38,7 @@ static int start_all(int count, const MPI_Request *handles)
             request_subject(request);
             return error;
         }
+        EVENT(EVENT_REQUEST, .detail = handles[i]);
     }
     return MPI_SUCCESS;
 }
@@ -56,6 +57,7 @@ static int free_request(MPI_Request *handle)
 {
     struct request *request;
     TRY(find(handle, &request));
+    EVENT(EVENT_REQUEST_FREE, .detail = *handle);
     return request_free(request, handle);
 }
 

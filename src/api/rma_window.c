@@ -168,6 +168,7 @@ static int shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, MPI
                     target->unit);
     *base = window_shared_memory(window, rank);
     *size = *base ? (MPI_Aint)target->size : 0;
+    EVENT(EVENT_SHARED_QUERY, window, rank, .detail = *base);
     if (unit)
         *unit = (int)target->unit;
     else

@@ -6,6 +6,7 @@ static int send_blocking(const struct side *side, enum operation_mode mode)
     struct operation_arguments send;
     TRY(check_side(&send, side, mode));
     if (mode == MODE_STANDARD && send.rank != MPI_PROC_NULL && buffer_is_contiguous(&send.buffer) &&
+        !(call_mode & CALL_OBSERVED) &&
         message_try_send(send.comm, CONTEXT_USER, send.rank, send.tag, buffer_start(&send.buffer),
                          buffer_bytes(&send.buffer)))
         return MPI_SUCCESS;

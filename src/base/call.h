@@ -21,14 +21,14 @@ struct call {
 enum call_mode {
     CALL_CLOSED = 1,   /* before initialisation or after finalisation */
     CALL_THREADED = 2, /* several threads may call at once */
-    CALL_OBSERVED = 4, /* `call_observer` is set */
+    CALL_OBSERVED = 4, /* there are observers of calls or events */
 };
 
 /* Zero in the common case, so that a fast path needs one test. */
 INTERNAL unsigned call_mode;
 INTERNAL THREAD_LOCAL struct call *call_current;
 
-/* Told of every call that is not local, under the library lock. */
+/* Told of every call that is not local, under the library lock, in the order of adding. */
 struct call_observer {
     void (*enter)(const struct call *call);
     void (*leave)(const struct call *call);

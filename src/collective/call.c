@@ -113,6 +113,26 @@ static int check_op(struct op **op, MPI_Op handle, const struct datatype *type)
     return op_check(*op, type);
 }
 
+/* Tells observers what the call reads and writes. In place, the two are the same. */
+static void announce_pair(struct buffer *read, struct buffer *written)
+{
+    if (read)
+        EVENT(EVENT_READ, .detail = read);
+    if (written)
+        EVENT(EVENT_WRITE, .detail = written);
+}
+
+/* The same for the block of each rank but `except`, if there are blocks. */
+static void announce_blocks(enum event_kind kind, const struct schedule *schedule,
+                            struct buffer *blocks, int except)
+{
+    if (LIKELY(!(call_mode & CALL_OBSERVED)) || !blocks)
+        return;
+    for (int rank = 0; rank < schedule->comm->size; rank++)
+        if (rank != except)
+            EVENT(kind, .detail = &blocks[rank]);
+}
+
 static int prepare_barrier(struct schedule *schedule, UNUSED const struct collective *call)
 {
     plan_barrier(schedule);
@@ -123,6 +143,7 @@ static int prepare_bcast(struct schedule *schedule, const struct collective *cal
 {
     struct buffer data;
     TRY(check_single(&data, call->receive, "broadcast"));
+    EVENT(schedule->comm->rank == call->root ? EVENT_READ : EVENT_WRITE, .detail = &data);
     plan_bcast(schedule, data, call->root);
     return MPI_SUCCESS;
 }
@@ -135,6 +156,8 @@ static int prepare_gather(struct schedule *schedule, const struct collective *ca
     if (all || rank == call->root)
         TRY(check_blocks(schedule, &blocks, call->receive, "receive"));
     TRY(check_own(&mine, call->send, blocks ? &blocks[rank] : NULL, "send"));
+    announce_pair(all || !in_place(call->send) ? &mine : NULL, NULL);
+    announce_blocks(EVENT_WRITE, schedule, blocks, in_place(call->send) ? rank : -1);
     if (all)
         plan_allgather(schedule, mine, blocks);
     else
@@ -149,6 +172,8 @@ static int prepare_scatter(struct schedule *schedule, const struct collective *c
     if (rank == call->root)
         TRY(check_blocks(schedule, &blocks, call->send, "send"));
     TRY(check_own(&mine, call->receive, blocks ? &blocks[rank] : NULL, "receive"));
+    announce_blocks(EVENT_READ, schedule, blocks, in_place(call->receive) ? rank : -1);
+    announce_pair(NULL, in_place(call->receive) ? NULL : &mine);
     plan_scatter(schedule, blocks, mine, call->root);
     return MPI_SUCCESS;
 }
@@ -162,6 +187,8 @@ static int prepare_alltoall(struct schedule *schedule, const struct collective *
         for (int rank = 0; rank < schedule->comm->size; rank++)
             TRY(check_distinct(&outgoing[rank], &incoming[rank]));
     }
+    announce_blocks(EVENT_READ, schedule, outgoing ? outgoing : incoming, -1);
+    announce_blocks(EVENT_WRITE, schedule, incoming, -1);
     plan_alltoall(schedule, outgoing, incoming, call->receive->shape != SIDE_UNIFORM);
     return MPI_SUCCESS;
 }
@@ -190,6 +217,7 @@ static int check_reduction(struct reduction *out, const struct collective *call,
     TRY(check_own(&out->mine, call->send, receives ? &out->result : NULL, "send"));
     if (!receives)
         out->result = out->mine;
+    announce_pair(&out->mine, receives ? &out->result : NULL);
     return check_op(&out->op, call->op, out->mine.type);
 }
 
@@ -225,6 +253,7 @@ static int prepare_reduce_scatter(struct schedule *schedule, const struct collec
     if (!in_place(call->send))
         TRY(check_distinct(&mine, &result));
     TRY(check_op(&schedule->op, call->op, mine.type));
+    announce_pair(&mine, &result);
     plan_reduce_scatter(schedule, mine, blocks, result);
     return MPI_SUCCESS;
 }
@@ -274,6 +303,8 @@ static int prepare(struct schedule *schedule, struct comm *comm, const struct co
     int code = kinds[call->kind].prepare(schedule, call);
     if (code)
         schedule_clear(schedule);
+    else
+        collective_announce(comm, call->kind, call->root);
     return code;
 }
 
@@ -284,8 +315,10 @@ static int run_blocking(struct comm *comm, const struct collective *call)
     if (call->kind == COLLECTIVE_ALLREDUCE) {
         struct reduction reduction;
         TRY(check_reduction(&reduction, call, comm->rank));
-        if (meeting_suits_data(&reduction.mine, reduction.op) && meeting_suits_comm(comm))
+        if (meeting_suits_data(&reduction.mine, reduction.op) && meeting_suits_comm(comm)) {
+            collective_announce(comm, COLLECTIVE_ALLREDUCE, 0);
             return meeting_allreduce(comm, &reduction.mine, &reduction.result, reduction.op);
+        }
     }
     struct schedule schedule;
     TRY(prepare(&schedule, comm, call));
@@ -318,6 +351,7 @@ int collective_reduce_locally(const void *in, void *inout, MPI_Count count, MPI_
     TRY(check_op(&op, handle, to.type));
     if (in == inout && buffer_bytes(&to))
         return FAIL(MPI_ERR_BUFFER, "the input and the output are the same memory, at %p", in);
+    announce_pair(&from, &to);
     op_apply(op, in, inout, to.count, to.type);
     return MPI_SUCCESS;
 }

@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "base/compiler.h"
+#include "object/event.h"
 
 enum collective_kind {
     COLLECTIVE_BARRIER,
@@ -51,6 +51,13 @@ struct collective {
     bool nonblocking;
     MPI_Request *request;
 };
+
+struct comm;
+
+static inline void collective_announce(struct comm *comm, enum collective_kind kind, int root)
+{
+    EVENT(EVENT_COLLECTIVE, .rank = root, .collective = (int)kind, .detail = comm);
+}
 
 /* The description that goes with MPI_ERR_UNSUPPORTED_OPERATION. */
 #define COLLECTIVE_REFUSAL "Oriel does not provide collectives over intercommunicators"

@@ -1,10 +1,12 @@
 #include "collective/collective.h"
 
 #include "collective/algorithm.h"
+#include "collective/call.h"
 #include "collective/meeting.h"
 
 int collective_barrier(struct comm *comm)
 {
+    collective_announce(comm, COLLECTIVE_BARRIER, 0);
     if (meeting_suits_comm(comm))
         return meeting_barrier(comm);
     struct schedule schedule;
@@ -17,6 +19,7 @@ int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root)
 {
     struct schedule schedule;
     schedule_init(&schedule, comm);
+    collective_announce(comm, COLLECTIVE_BCAST, root);
     plan_bcast(&schedule, buffer_of_bytes(data, size), root);
     return schedule_run(&schedule);
 }
@@ -28,6 +31,7 @@ int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, s
     struct buffer *blocks = schedule_blocks(&schedule);
     for (int rank = 0; rank < comm->size; rank++)
         blocks[rank] = buffer_part(buffer_of_bytes(all, 0), (size_t)rank * each, each);
+    collective_announce(comm, COLLECTIVE_ALLGATHER, 0);
     plan_allgather(&schedule, buffer_of_bytes(mine, each), blocks);
     return schedule_run(&schedule);
 }
@@ -39,6 +43,7 @@ int collective_ibcast_bytes(struct comm *comm, void *data, size_t size, int root
     schedule_init(schedule, comm);
     schedule->done = done;
     schedule->context = context;
+    collective_announce(comm, COLLECTIVE_BCAST, root);
     plan_bcast(schedule, buffer_of_bytes(data, size), root);
     return schedule_start(schedule, request);
 }

@@ -1,6 +1,6 @@
 /*
  * Collectives for the library's own use. Every rank of the intracommunicator `comm` calls them in
- * the same order, among the user's collectives. Observers are not told of them.
+ * the same order, among the user's collectives.
  */
 #ifndef ORIEL_COLLECTIVE_COLLECTIVE_H
 #define ORIEL_COLLECTIVE_COLLECTIVE_H

@@ -189,7 +189,7 @@ int buffered_send(struct message *message)
     copy->message.twin = message;
     message->twin = &copy->message;
     message->size = size;
-    message->stamp = message_stamp;
+    message->stamp = 0;
     request_complete(&message->request);
     message_send(&copy->message);
     return MPI_SUCCESS;

@@ -45,14 +45,12 @@ struct message {
     size_t accepted;      /* bytes that the receiver has room for */
     size_t moved;         /* bytes known to be through, from the start */
     uint64_t partner;     /* address of the peer's record */
-    uint64_t stamp;       /* the sender's message_stamp */
+    uint64_t stamp;       /* travels from sender to receiver, for observers */
+    void *observed;       /* an observer's record of a receive */
     struct message *twin; /* joins a buffered send and its copy, while both exist */
     struct link in_outbox;
     struct match_entry match; /* of a complete receive: the envelope that it got */
 };
-
-/* Travels with every message that this rank starts to send, for observers' clocks. */
-INTERNAL uint64_t message_stamp;
 
 INTERNAL const struct request_methods message_methods;
 
@@ -78,13 +76,20 @@ static inline void message_prepare(struct message *message, struct comm *comm,
     message->twin = NULL;
 }
 
+/* Tells observers that the program's buffer is about to be sent to `rank`. */
+static inline void message_announce_read(const struct buffer *buffer, int rank)
+{
+    if (UNLIKELY(call_mode & CALL_OBSERVED) && rank != MPI_PROC_NULL)
+        EVENT(EVENT_READ, .detail = (void *)buffer);
+}
+
 /* These start a prepared message. A receive's outcome may be MPI_ERR_TRUNCATE or MPI_ERR_TYPE. */
 void message_send(struct message *message);
 void message_receive(struct message *message);
 
 /*
  * The shortest path: sends `size` bytes to a real rank, with no record, if that can be finished at
- * once. Otherwise it does nothing and returns false.
+ * once. Otherwise it does nothing and returns false. Observers are not told.
  */
 bool message_try_send(struct comm *comm, enum comm_context context, int rank, int tag,
                       const void *data, size_t size);

@@ -36,6 +36,8 @@ static int send_buffered(struct message *message)
 static int start(struct request *request)
 {
     struct operation *operation = operation_of(request);
+    if (operation->mode != MODE_RECEIVE)
+        message_announce_read(&operation->message.buffer, operation->message.rank);
     if (operation->mode == MODE_BUFFERED)
         return send_buffered(&operation->message);
     if (operation->mode == MODE_RECEIVE)
@@ -92,6 +94,7 @@ int operation_send(const struct operation_arguments *arguments)
 {
     struct message message;
     operation_prepare(&message, arguments);
+    message_announce_read(&arguments->buffer, arguments->rank);
     if (arguments->mode != MODE_BUFFERED) {
         message_send_and_wait(&message);
         return MPI_SUCCESS;
@@ -116,6 +119,7 @@ MPI_Request operation_start_matched(const struct operation_arguments *arguments,
                                     struct arrival *arrival)
 {
     struct request *request = create(arguments, &single_methods);
+    EVENT(EVENT_RECEIVE, .detail = &operation_of(request)->message);
     arrival_receive(arrival, &operation_of(request)->message);
     return request_handle(request);
 }

@@ -88,6 +88,7 @@ static void deliver(struct message *message, const struct packet *packet, const 
     message->stamp = packet->stamp;
     message->size = size_of(packet);
     message->accepted = min_size(message->size, buffer_bytes(&message->buffer));
+    EVENT(EVENT_MATCH, .detail = message);
     if (packet->kind != PACKET_OFFER)
         buffer_unpack(&message->buffer, 0, data, message->accepted);
     if (LIKELY(packet->kind == PACKET_EAGER))
@@ -161,6 +162,7 @@ void message_receive(struct message *message)
 {
     if (!transfer_begin(message, true))
         return;
+    EVENT(EVENT_RECEIVE, .detail = message);
     message->match.envelope = (struct envelope){message->context, message->rank, message->tag};
     struct arrival *arrival = arrival_find(&message->match.envelope);
     if (arrival) {

@@ -1,8 +1,6 @@
 /* The sender's side of a transfer. */
 #include "message/transfer.h"
 
-uint64_t message_stamp;
-
 bool message_try_send(struct comm *comm, enum comm_context context, int rank, int tag,
                       const void *data, size_t size)
 {
@@ -14,7 +12,7 @@ bool message_try_send(struct comm *comm, enum comm_context context, int rank, in
         return false;
     copy_bytes(bulk ? claim.bulk : claim.packet->data, data, size);
     claim.packet->small = (uint8_t)(size - bulk);
-    outbox_address(claim.packet, comm, comm->context + context, tag, message_stamp);
+    outbox_address(claim.packet, comm, comm->context + context, tag, 0);
     inbox_publish(peer, &claim, PACKET_EAGER, bulk);
     return true;
 }
@@ -25,7 +23,8 @@ void message_send(struct message *message)
         return;
     message->peer = comm_job_rank(message->request.comm, message->rank);
     message->size = buffer_bytes(&message->buffer);
-    message->stamp = message_stamp;
+    message->stamp = 0;
+    EVENT(EVENT_SEND, .detail = message);
     message->withdrawable = true;
     outbox_post(message, message_opening(message));
 }

@@ -64,6 +64,7 @@ static int start(struct sendrecv *pair, const struct sendrecv_arguments *argumen
     struct operation_arguments send = arguments->send;
     size_t size = buffer_bytes(&send.buffer);
     pair->copy = NULL;
+    message_announce_read(&send.buffer, send.rank);
     if (arguments->replace && size && send.rank != MPI_PROC_NULL) {
         pair->copy = malloc(size);
         if (!pair->copy)

@@ -36,6 +36,7 @@ struct job_table {
     uint32_t remote_denied; /* some rank was denied a cross-process copy */
     uint64_t pid_namespace;
     struct descriptor lifeline; /* a pipe that the launcher holds open as long as ranks may live */
+    uint64_t observer_heap;     /* its offset, once a rank has made it */
     struct segment_books books;
     OWN_LINE uint64_t last_id;
     struct job_rank ranks[];

@@ -27,6 +27,7 @@ struct comm {
     struct comm *both;    /* of an intercommunicator: an intracommunicator over its two groups */
     uint64_t context;     /* the first of COMM_CONTEXTS, never used again in the job */
     unsigned sequence;    /* counts the collective operations begun */
+    uint64_t observed;    /* counts those that observers were told of */
     size_t references;
     struct info *info;         /* the hints in use, or NULL */
     struct topology *topology; /* one allocation, or NULL */

@@ -2,7 +2,7 @@
 
 #include "base/diag.h"
 
-static void (*observers[4])(const struct event *event);
+static void (*observers[8])(const struct event *event);
 static size_t observer_count;
 
 void event_observe(void (*observer)(const struct event *event))

@@ -18,9 +18,12 @@ enum event_kind {
     EVENT_AFTER_FREE,    /* all ranks have called MPI_Win_free; the window still exists */
     EVENT_ATTACH,        /* before; `detail` is the struct region */
     EVENT_DETACH,        /* likewise */
+    EVENT_ISSUE,         /* just before EVENT_OPERATION, when no observer can have held it */
     EVENT_OPERATION,     /* `detail` is the struct operation; an observer may set its `held` */
     EVENT_OPERATION_END, /* unless it was held */
-    EVENT_BEFORE_FENCE,  /* with `assertions` */
+    EVENT_BEFORE_MOVE,   /* around operation_perform, whoever calls it; `detail` as above */
+    EVENT_AFTER_MOVE,
+    EVENT_BEFORE_FENCE, /* with `assertions` */
     EVENT_AFTER_FENCE,
     EVENT_POST,     /* before, with `assertions`; `detail` is the struct group */
     EVENT_START,    /* with `assertions`; `detail` is the struct group */
@@ -32,6 +35,21 @@ enum event_kind {
     EVENT_FLUSH,    /* with `rank` */
     EVENT_FLUSH_LOCAL,
     EVENT_SYNC,
+    EVENT_SHARED_QUERY, /* `detail` is where this rank reaches the memory of `rank`, or NULL */
+
+    /* The rest have no window. observe/contact.h turns most of them into something simpler. */
+    EVENT_SEND,       /* before; `detail` is the struct message, whose `stamp` may be set */
+    EVENT_RECEIVE,    /* before; `detail` is the struct message */
+    EVENT_MATCH,      /* that receive has its sender's stamp; within any call that makes progress */
+    EVENT_PROBE,      /* `detail` points to the stamp of the message that was found */
+    EVENT_COLLECTIVE, /* before, with `collective` and the root as `rank`; `detail` is the comm */
+    EVENT_READ,       /* a call other than RMA will read the struct buffer in `detail`, */
+    EVENT_WRITE,      /* or write it; these two may precede a check that fails */
+
+    /* `detail` is the MPI_Request. */
+    EVENT_REQUEST,      /* the user gets an active one, or has started a persistent one */
+    EVENT_REQUEST_END,  /* a call reports it as complete; MPI_Request_get_status may repeat that */
+    EVENT_REQUEST_FREE, /* before MPI_Request_free */
 };
 
 struct event {
@@ -39,6 +57,7 @@ struct event {
     struct window *window;
     int rank; /* in the window, or EVENT_ALL_RANKS */
     int assertions;
+    int collective; /* enum collective_kind */
     bool exclusive;
     bool contended;
     void *detail;

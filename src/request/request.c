@@ -58,6 +58,7 @@ static int destroy(struct request *request, MPI_Request handle)
 int request_retire(struct request *request, MPI_Request *handle, MPI_Status *status)
 {
     int error = request_report(request, status);
+    EVENT(EVENT_REQUEST_END, .detail = *handle);
     if (request->methods->start) {
         request->state = REQUEST_INACTIVE;
         return error;

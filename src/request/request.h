@@ -8,6 +8,7 @@
 
 #include "base/wait.h"
 #include "object/comm.h"
+#include "object/event.h"
 #include "request/status.h"
 
 struct request;
@@ -98,7 +99,10 @@ static inline MPI_Request request_handle(struct request *request)
 {
     if (request->comm)
         comm_hold(request->comm);
-    return handle_new(HANDLE_REQUEST, request);
+    MPI_Request handle = handle_new(HANDLE_REQUEST, request);
+    if (UNLIKELY(call_mode & CALL_OBSERVED) && request->state != REQUEST_INACTIVE)
+        EVENT(EVENT_REQUEST, .detail = handle);
+    return handle;
 }
 
 /* Shared by all operations that finish within their call. */

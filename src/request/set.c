@@ -47,8 +47,11 @@ static int report(const struct request_set *set, int index, MPI_Status *status)
         report_nothing(status);
         return MPI_SUCCESS;
     }
-    return set->mode == SET_PEEK ? request_report(request, status)
-                                 : request_retire(request, &set->handles[index], status);
+    if (set->mode != SET_PEEK)
+        return request_retire(request, &set->handles[index], status);
+    int error = request_report(request, status);
+    EVENT(EVENT_REQUEST_END, .detail = set->handles[index]);
+    return error;
 }
 
 /* The statuses of a call that reports several requests. MPI_ERROR is set only if one fails. */

@@ -188,10 +188,8 @@ static void perform_mapped(const struct operation *operation, char *base)
         accumulate_mapped(operation, &target);
 }
 
-int operation_perform(const struct operation *operation)
+static int move(const struct operation *operation)
 {
-    if (!operation->bytes)
-        return MPI_SUCCESS;
     struct window *window = operation->window;
     struct target *target = &window->targets[operation->rank];
     uintptr_t address = (uintptr_t)operation->target.base;
@@ -219,6 +217,14 @@ int operation_perform(const struct operation *operation)
     return MPI_SUCCESS;
 }
 
+int operation_perform(const struct operation *operation)
+{
+    EVENT(EVENT_BEFORE_MOVE, operation->window, operation->rank, .detail = (void *)operation);
+    int error = operation->bytes ? move(operation) : MPI_SUCCESS;
+    EVENT(EVENT_AFTER_MOVE, operation->window, operation->rank, .detail = (void *)operation);
+    return error;
+}
+
 int operation_issue(const struct given *given)
 {
     struct operation operation = {.kind = given->kind,
@@ -239,13 +245,16 @@ int operation_issue(const struct given *given)
     bool acts = given->rank != MPI_PROC_NULL;
     if (acts) {
         TRY(check_target(&operation, given));
+        EVENT(EVENT_ISSUE, operation.window, given->rank, .detail = &operation);
         EVENT(EVENT_OPERATION, operation.window, given->rank, .detail = &operation);
         if (operation.held)
             return MPI_SUCCESS;
         TRY(operation_perform(&operation));
     }
-    if (given->requested)
+    if (given->requested) {
         *given->request = request_born_complete();
+        EVENT(EVENT_REQUEST, .detail = *given->request);
+    }
     if (acts)
         EVENT(EVENT_OPERATION_END, operation.window, given->rank, .detail = &operation);
     return MPI_SUCCESS;

@@ -46,6 +46,7 @@ struct operation {
     size_t bytes;         /* that move; an accumulate that fetches may update fewer */
     MPI_Request *request; /* NULL unless request-based; set before EVENT_OPERATION_END */
     bool held;            /* by an observer, which will perform it and has set `*request` */
+    void *checked;        /* the checker's record; a held copy keeps it */
 };
 
 int operation_issue(const struct given *given);

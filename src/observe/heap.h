@@ -1,0 +1,56 @@
+/*
+ * Shared memory for observers, in which any rank may free what another allocated. Every rank maps
+ * all of it, so a reference is good everywhere. Reference 0 is none. Any thread may call these.
+ */
+#ifndef ORIEL_OBSERVE_HEAP_H
+#define ORIEL_OBSERVE_HEAP_H
+
+#include "base/atomic.h"
+#include "base/wait.h"
+
+#define HEAP_UNIT 16
+
+/* Records that exist once in a job. */
+enum heap_root { HEAP_CONTACTS, HEAP_CHECK, HEAP_PROFILE, HEAP_TRACE, HEAP_ROOTS };
+
+INTERNAL char *heap_base;
+
+/* Maps the heap, on the first call only. */
+void heap_setup(void);
+
+/* Zeroed memory. The job ends with a message when none is left. */
+uint32_t heap_alloc(size_t size);
+void heap_free(uint32_t reference, size_t size);
+
+/* What `*slot` refers to. The first rank to find it empty fills it with `size` zeroed bytes. */
+void *heap_once(uint32_t *slot, size_t size);
+void *heap_root(enum heap_root root, size_t size);
+
+/* Bytes that have ever been in use at once, or nearly so. */
+size_t heap_extent(void);
+
+static inline void *heap_at(uint32_t reference)
+{
+    return heap_base + (size_t)reference * HEAP_UNIT;
+}
+
+static inline uint32_t heap_reference(const void *address)
+{
+    return (uint32_t)((size_t)((const char *)address - heap_base) / HEAP_UNIT);
+}
+
+/* A lock for short sections that wait for no other rank's call. Zero is free. */
+static inline void heap_lock(uint32_t *lock)
+{
+    unsigned tries = 0;
+    while (UNLIKELY(exchange(lock, 1)))
+        while (load_relaxed(lock))
+            wait_briefly(&tries);
+}
+
+static inline void heap_unlock(uint32_t *lock)
+{
+    store_release(lock, 0);
+}
+
+#endif
