@@ -155,9 +155,19 @@ static NOINLINE int flush_generally(const char *name, const void *site, enum eve
 }
 
 /* Under lock_all, every target is in a passive epoch, so rank 0 can stand for all. */
-#define FLUSH(kind, all, rank)                                                       \
-    (LIKELY(fast_target(win, (all) ? 0 : (rank), EPOCH_PASSIVE) && !wait_poll_due()) \
-         ? (order(kind), MPI_SUCCESS)                                                \
+ALWAYS_INLINE bool flush_quickly(enum event_kind kind, bool all, int rank, MPI_Win handle)
+{
+    struct target *target = fast_target(handle, all ? 0 : rank, EPOCH_PASSIVE);
+    if (UNLIKELY(!target || wait_poll_due()))
+        return false;
+    if (all || kind != EVENT_FLUSH || !target_unfence(target))
+        order(kind);
+    return true;
+}
+
+#define FLUSH(kind, all, rank)                   \
+    (LIKELY(flush_quickly(kind, all, rank, win)) \
+         ? MPI_SUCCESS                           \
          : flush_generally(API_NAME, API_SITE, kind, all, rank, win))
 
 API(Win_flush, int rank, MPI_Win win)

@@ -36,6 +36,15 @@ _Static_assert(sizeof(AO_t) == sizeof(uint64_t), "Oriel needs a 64-bit machine")
 #define load_pointer(p) __atomic_load_n(p, __ATOMIC_ACQUIRE)
 #define store_pointer(p, value) __atomic_store_n(p, value, __ATOMIC_RELEASE)
 
+#define fence_compiler() AO_compiler_barrier()
+
+/* Whether a read-modify-write is also a full fence for plain loads and stores. */
+#ifdef __x86_64__
+#define ATOMICS_FENCE true
+#else
+#define ATOMICS_FENCE false
+#endif
+
 /* Orders earlier stores before later loads. */
 ALWAYS_INLINE void fence_full(void)
 {

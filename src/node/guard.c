@@ -1,13 +1,25 @@
 #include "node/guard.h"
 
-#include "base/wait.h"
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-unsigned guard_own_slot;
+#include "base/diag.h"
+#include "node/job.h"
+
+/* Closing takes microseconds. This many singles for each slot make up for it many times over. */
+#define SINGLES_PER_OPENING 4096
+
+struct guard_visitor guard_visitor = {.passes_at = GUARD_NEVER};
 static unsigned slots_in_use = 1;
 
 void guard_setup(int rank, int size)
 {
-    guard_own_slot = (unsigned)rank % GUARD_SLOTS;
+    guard_visitor.flag = &job_rank(rank)->guard.flag.value;
+    guard_visitor.countdown = SINGLES_PER_OPENING;
+    guard_visitor.slot = (unsigned)rank % GUARD_SLOTS;
     slots_in_use = (unsigned)min_size((size_t)size, GUARD_SLOTS);
 }
 
@@ -26,6 +38,39 @@ static bool announces(const struct guard_word *slot, uint32_t stripes)
     return value && stripes >> (value - 1) & 1;
 }
 
+static bool membarrier(long command)
+{
+    return syscall(SYS_membarrier, command, 0L, 0L) == 0;
+}
+
+void guard_open(struct guard *guard)
+{
+    if (guard_visitor.passes_at != GUARD_OPEN &&
+        !membarrier(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED))
+        return;
+    guard_visitor.passes_at = GUARD_OPEN;
+    guard_visitor.countdown = SINGLES_PER_OPENING * slots_in_use;
+    if (load_relaxed(&guard->state.value) == GUARD_OPEN)
+        return;
+    uint32_t stripes = guard_lock(guard, 0, GUARD_STRIPES * GUARD_SPAN);
+    store_release(&guard->state.value, GUARD_OPEN);
+    guard_unlock(guard, stripes);
+}
+
+/* Several holders may do this at once. Nobody can open the guard meanwhile. */
+static COLD void close_guard(struct guard *guard)
+{
+    compare_swap(&guard->state.value, GUARD_OPEN, GUARD_CLOSING);
+    if (!membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED))
+        diag_die("another rank may call membarrier, but this one may not: %s", strerror(errno));
+    unsigned tries = 0;
+    for (int rank = 0; rank < job.size; rank++) {
+        while (load_acquire(&job_rank(rank)->guard.flag.value))
+            wait_briefly(&tries);
+    }
+    store_release(&guard->state.value, GUARD_CLOSED);
+}
+
 uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
 {
     uint32_t stripes = stripes_of(position, size);
@@ -39,6 +84,8 @@ uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
                 wait_briefly(&tries);
         }
     }
+    if (UNLIKELY(load_acquire(&guard->state.value) != GUARD_CLOSED))
+        close_guard(guard);
     for (unsigned i = 0; i < slots_in_use; i++) {
         while (UNLIKELY(announces(&guard->slots[i], stripes)))
             wait_briefly(&tries);

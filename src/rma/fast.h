@@ -64,12 +64,21 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
     uintptr_t position = target->address + offset;
     void *result = (void *)given.result.base;
     if (LIKELY(given.target.count == 1)) {
-        if (UNLIKELY(!element_is_atomic(memory, size) || !guard_try_enter(guard, position)))
+        if (UNLIKELY(!element_is_atomic(memory, size)))
+            return false;
+        bool passes = guard_try_pass(guard);
+        if (!passes && UNLIKELY(!guard_try_enter(guard, position)))
             return false;
         element_update(memory, size,
                        &(struct update){(enum op_code)code, type->element, given.origin.base,
                                         given.compare, result});
-        guard_leave(guard);
+        if (LIKELY(passes)) {
+            guard_end_pass();
+            target->fenced = ATOMICS_FENCE && code != OP_NO_OP;
+        } else {
+            guard_leave(guard);
+            guard_count_single(guard);
+        }
         return true;
     }
     accumulate_array(&(struct array_update){
@@ -94,6 +103,7 @@ ALWAYS_INLINE bool fast_operation(struct given given)
     if (UNLIKELY(!target || !fast_offset(target, given.displacement, bytes, &offset)))
         return false;
 
+    target_unfence(target);
     if (given.kind == OPERATION_PUT)
         copy_bytes(target->base + offset, given.origin.base, bytes);
     else if (given.kind == OPERATION_GET)

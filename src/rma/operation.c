@@ -193,6 +193,7 @@ static int move(const struct operation *operation)
     struct window *window = operation->window;
     struct target *target = &window->targets[operation->rank];
     uintptr_t address = (uintptr_t)operation->target.base;
+    target_unfence(target);
     if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC && target->open) {
         perform_mapped(operation,
                        address_add(target->base, (ptrdiff_t)(address - target->address)));

@@ -42,6 +42,7 @@ struct target {
     uint64_t serial;
     uintptr_t address; /* of `base`, in the target's own process */
     uint8_t epoch;     /* enum epoch, for this target alone */
+    bool fenced;       /* the last operation was an atomic that did all that a flush would */
     bool started;      /* it is in the group of the open MPI_Win_start */
     struct hold hold;
     int job_rank;
@@ -113,6 +114,15 @@ void *window_shared_memory(struct window *window, int rank);
 
 /* For MPI_WIN_BASE and its kin: what MPI_Win_get_attr stores. False for any other key. */
 bool window_builtin_attribute(const struct window *window, int key, void **value);
+
+/* Returns what `fenced` was. It is never set under threads, so they only read it. */
+ALWAYS_INLINE bool target_unfence(struct target *target)
+{
+    if (!target->fenced)
+        return false;
+    target->fenced = false;
+    return true;
+}
 
 static inline bool window_flavor_allocates(int flavor)
 {

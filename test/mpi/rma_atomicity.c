@@ -3,6 +3,8 @@
 #include "rma_call.h"
 #include "rma_element.h"
 
+#include <time.h>
+
 enum { LENGTH = 8, LINE = 64, WINDOW_BYTES = LENGTH * WIDEST_ELEMENT + 3 * LINE };
 
 /* The ways to reach memory: mapped, copied, and changing from one to the other under traffic. */
@@ -239,12 +241,35 @@ static void neighbouring_bytes_are_independent(void)
     free(memory);
 }
 
+/* Long runs of single updates switch to a cheaper protocol, which each array must end. */
+static void rare_arrays_exclude_streams_of_single_updates(void)
+{
+    enum { LENGTH = 64, SINGLES = 100000, ARRAYS = 100 };
+    int ones[LENGTH];
+    for (int i = 0; i < LENGTH; i++)
+        ones[i] = 1;
+    struct window w = window_open(FLAVOR_ALLOCATE, sizeof ones, sizeof(int));
+    MPI_Win_lock_all(0, w.win);
+    for (int i = 0; rank % 2 == 0 && i < SINGLES; i++)
+        update_int(&w, MPI_SUM, 1, 0, 0);
+    for (int i = 0; rank % 2 == 1 && i < ARRAYS; i++) {
+        MPI_Accumulate(ones, LENGTH, MPI_INT, 0, 0, LENGTH, MPI_INT, MPI_SUM, w.win);
+        MPI_Win_flush(0, w.win);
+        nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    }
+    MPI_Win_unlock_all(w.win);
+    window_load(&w, ones);
+    EXPECT_EQ(ones[0], rank == 0 ? (size + 1) / 2 * SINGLES + size / 2 * ARRAYS : 0);
+    window_close(&w);
+}
+
 static const struct test_case cases[] = {
     CASE(no_sum_is_lost),
     CASE(no_element_is_torn),
     CASE(tickets_are_unique),
     CASE(one_swap_wins_each_time),
     CASE(long_arrays_exclude_single_updates),
+    CASE(rare_arrays_exclude_streams_of_single_updates),
     CASE(neighbouring_bytes_are_independent),
 };
 
