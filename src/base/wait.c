@@ -12,6 +12,8 @@ enum {
     YIELD_NS = 1000000,  /* long enough that the cost of a wake-up is lost in the wait */
     CROWDED_YIELDS = 30, /* each lets every other runnable rank of the core have a turn */
     POLLS_PER_YIELD = 64,
+    SLOW_YIELD_NS = 700000, /* about the shortest time slice */
+    SHUN_FACTOR = 10,
 };
 
 static struct bell unshared_bell;
@@ -139,24 +141,38 @@ static void sleep_on_bell(uint32_t rings, uint64_t deadline)
         report_sleep(rings, false);
 }
 
+/*
+ * A yield to a process that computes costs its whole time slice, whereas a sleeper runs as soon as
+ * it is woken. So after one slow yield, waits go straight to sleep for a while.
+ */
+static bool yield_unless_slow(uint64_t now)
+{
+    static uint64_t shunned_until;
+    if (now < shunned_until)
+        return false;
+    yield();
+    uint64_t taken = clock_ns() - now;
+    if (taken > SLOW_YIELD_NS)
+        shunned_until = now + min_size(SHUN_FACTOR * taken, NS_PER_S / 10);
+    return true;
+}
+
 /* Lets a moment pass. Returns false once the wait has been idle long enough to sleep. */
 static bool linger(struct waiter *waiter)
 {
     unsigned step = waiter->steps++;
-    if (crowded) {
-        yield();
-        return step < CROWDED_YIELDS;
-    }
+    if (crowded)
+        return step <= CROWDED_YIELDS && yield_unless_slow(clock_ns());
     if (step < SPIN_STEPS) {
         call_unlock();
         cpu_relax();
         call_lock();
         return true;
     }
+    uint64_t now = clock_ns();
     if (step == SPIN_STEPS)
-        waiter->idle_since = clock_ns();
-    yield();
-    return clock_ns() - waiter->idle_since < YIELD_NS;
+        waiter->idle_since = now;
+    return now - waiter->idle_since < YIELD_NS && yield_unless_slow(now);
 }
 
 void wait_step(struct waiter *waiter, uint64_t deadline)
