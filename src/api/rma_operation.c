@@ -4,16 +4,25 @@
 
 static NOINLINE int issue(const char *name, const void *site, const struct given *given)
 {
+    if (fast_any_types(given))
+        return MPI_SUCCESS;
     return CALL_AS(name, site, false, WHEN_OPEN(operation_issue(given)));
 }
 
-/* Spelled out twice, so that the arguments stay in registers until the fast path declines. */
-#define OPERATE(...)                                                \
-    (LIKELY(fast_operation((struct given){__VA_ARGS__, AT_TARGET})) \
-         ? MPI_SUCCESS                                              \
-         : issue(API_NAME, API_SITE, &(struct given){__VA_ARGS__, AT_TARGET}))
+ALWAYS_INLINE int operate(const char *name, const void *site, struct given given)
+{
+    if (LIKELY(fast_operation(given)))
+        return MPI_SUCCESS;
+    /* A copy, so that the arguments stay in registers until the fast path declines. */
+    struct given copy = given;
+    return issue(name, site, &copy);
+}
 
-#define AT_TARGET .rank = target_rank, .displacement = target_disp, .window = win
+#define OPERATE(...)                                                                      \
+    operate(API_NAME, API_SITE,                                                           \
+            (struct given){__VA_ARGS__, .rank = target_rank, .displacement = target_disp, \
+                           .window = win})
+
 #define ORIGIN                                     \
     {                                              \
         origin_addr, origin_count, origin_datatype \

@@ -21,14 +21,25 @@ ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epoc
     return LIKELY(epoch_on(window, target) & epochs) ? target : NULL;
 }
 
-/* Whether `bytes` > 0 at `displacement` are mapped, and how far from the target's `base`. */
-ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, size_t bytes,
-                               size_t *offset)
+ALWAYS_INLINE struct target *fast_target_of(struct given given)
+{
+    if (!given.requested)
+        return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
+    /* The table of requests needs the library lock if there are threads. */
+    return LIKELY(given.request && !call_mode)
+               ? fast_target(given.window, given.rank, EPOCH_PASSIVE)
+               : NULL;
+}
+
+/* Whether `bytes` > 0, from `skip` bytes past `displacement`, are mapped, and how far from the
+ * target's `base`. */
+ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, size_t skip,
+                               size_t bytes, size_t *offset)
 {
     size_t open = load_acquire(&target->open);
     if (UNLIKELY(__builtin_mul_overflow(displacement, (MPI_Aint)target->unit, &displacement)))
         return false;
-    *offset = (size_t)displacement - target->start;
+    *offset = (size_t)displacement + skip - target->start;
     return LIKELY(*offset < open && bytes <= open - *offset &&
                   load_relaxed(target->alive) == target->serial);
 }
@@ -40,13 +51,10 @@ ALWAYS_INLINE bool fast_matches(struct given_buffer buffer, struct given_buffer 
 
 ALWAYS_INLINE bool fast_buffers(struct given given)
 {
-    bool fetches = given.kind != OPERATION_PUT && given.kind != OPERATION_ACCUMULATE;
-    bool sends = given.kind != OPERATION_GET &&
-                 !(given.kind == OPERATION_GET_ACCUMULATE && given.op == MPI_NO_OP);
     /* No product of such a count and an element's size overflows. */
     return LIKELY((uint64_t)given.target.count - 1 < INT32_MAX) &&
-           (!sends || fast_matches(given.origin, given.target)) &&
-           (!fetches || fast_matches(given.result, given.target));
+           (!given_sends(given) || fast_matches(given.origin, given.target)) &&
+           (!given_fetches(given) || fast_matches(given.result, given.target));
 }
 
 ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, size_t offset,
@@ -90,17 +98,13 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
 /* Whether it did the operation. */
 ALWAYS_INLINE bool fast_operation(struct given given)
 {
-    /* The table of requests needs the library lock if there are threads. */
-    if (given.requested && UNLIKELY(!given.request || call_mode))
-        return false;
     size_t size = datatype_dense_size(given.target.type);
     if (UNLIKELY(!size || !fast_buffers(given)))
         return false;
-    struct target *target = fast_target(
-        given.window, given.rank, given.requested ? EPOCH_PASSIVE : EPOCH_ACTIVE | EPOCH_PASSIVE);
+    struct target *target = fast_target_of(given);
     size_t bytes = (size_t)given.target.count * size;
     size_t offset;
-    if (UNLIKELY(!target || !fast_offset(target, given.displacement, bytes, &offset)))
+    if (UNLIKELY(!target || !fast_offset(target, given.displacement, 0, bytes, &offset)))
         return false;
 
     target_unfence(target);
@@ -114,5 +118,8 @@ ALWAYS_INLINE bool fast_operation(struct given given)
         *given.request = request_born_complete();
     return true;
 }
+
+/* A second chance, out of line, for buffers of equal size and any datatypes. */
+bool fast_any_types(const struct given *given);
 
 #endif

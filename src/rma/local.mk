@@ -9,6 +9,7 @@ core_sources += src/rma/dynamic.h
 core_sources += src/rma/element.h
 core_sources += src/rma/epoch.c
 core_sources += src/rma/epoch.h
+core_sources += src/rma/fast.c
 core_sources += src/rma/fast.h
 core_sources += src/rma/fence.c
 core_sources += src/rma/fence.h

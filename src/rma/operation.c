@@ -20,9 +20,9 @@ static int check_local(struct buffer *buffer, const struct given_buffer *given, 
 static int check_buffers(struct operation *operation, const struct given *given)
 {
     enum operation_kind kind = given->kind;
-    if (kind != OPERATION_GET && !(kind == OPERATION_GET_ACCUMULATE && given->op == MPI_NO_OP))
+    if (given_sends(*given))
         TRY(check_local(&operation->origin, &given->origin, "origin"));
-    if (kind != OPERATION_PUT && kind != OPERATION_ACCUMULATE)
+    if (given_fetches(*given))
         TRY(check_local(&operation->result, &given->result,
                         kind == OPERATION_GET ? "origin" : "result"));
     if (kind == OPERATION_COMPARE_SWAP && !given->compare)
@@ -177,7 +177,7 @@ static int check_target(struct operation *operation, const struct given *given)
     return locate(operation, given->displacement);
 }
 
-static void perform_mapped(const struct operation *operation, char *base)
+void operation_perform_mapped(const struct operation *operation, char *base)
 {
     struct buffer target = {base, operation->target.count, operation->target.type};
     if (operation->kind == OPERATION_PUT)
@@ -195,8 +195,8 @@ static int move(const struct operation *operation)
     uintptr_t address = (uintptr_t)operation->target.base;
     target_unfence(target);
     if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC && target->open) {
-        perform_mapped(operation,
-                       address_add(target->base, (ptrdiff_t)(address - target->address)));
+        operation_perform_mapped(operation,
+                                 address_add(target->base, (ptrdiff_t)(address - target->address)));
         return MPI_SUCCESS;
     }
 
@@ -210,9 +210,10 @@ static int move(const struct operation *operation)
         view = NULL;
     char *base = view ? view_reach(window, target, view) : NULL;
     if (base)
-        perform_mapped(operation, address_add(base, (ptrdiff_t)(address - view->addresses.start)));
+        operation_perform_mapped(operation,
+                                 address_add(base, (ptrdiff_t)(address - view->addresses.start)));
     else if (operation->rank == window->rank)
-        perform_mapped(operation, operation->target.base);
+        operation_perform_mapped(operation, operation->target.base);
     else
         return copied_perform(operation, view ? view->record : NULL);
     return MPI_SUCCESS;

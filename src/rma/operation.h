@@ -33,6 +33,17 @@ struct given {
     MPI_Request *request;
 };
 
+ALWAYS_INLINE bool given_sends(struct given given)
+{
+    return given.kind != OPERATION_GET &&
+           !(given.kind == OPERATION_GET_ACCUMULATE && given.op == MPI_NO_OP);
+}
+
+ALWAYS_INLINE bool given_fetches(struct given given)
+{
+    return given.kind != OPERATION_PUT && given.kind != OPERATION_ACCUMULATE;
+}
+
 /* An operation that has passed its checks. A buffer that it does not use has no type. */
 struct operation {
     enum operation_kind kind;
@@ -53,5 +64,8 @@ int operation_issue(const struct given *given);
 
 /* Moves the data. It fails only if the target's memory is no longer there, or memory runs out. */
 int operation_perform(const struct operation *operation);
+
+/* The same, where this process has the target buffer's base at `base`. Needs no library lock. */
+void operation_perform_mapped(const struct operation *operation, char *base);
 
 #endif

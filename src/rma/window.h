@@ -51,8 +51,8 @@ struct target {
     size_t size;         /* 0 in a dynamic window */
     uint64_t record;     /* of a created window: the offset of its struct region_record */
     struct range *views; /* of its regions, by address (view.h) */
-    size_t view_count;
-    size_t views_kept;     /* after the last sweep for stale ones */
+    unsigned view_count;
+    unsigned views_kept;   /* after the last sweep for stale ones */
     struct entry *entries; /* this rank's mapping of its directory (dynamic.c) */
     size_t entries_bytes;
 };
