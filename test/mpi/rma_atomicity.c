@@ -222,6 +222,27 @@ static void long_arrays_exclude_single_updates(void)
     }
 }
 
+/* A long run of single updates takes a shortcut, which the next array must bring to an end. */
+static void arrays_interrupt_long_runs_of_single_updates(void)
+{
+    enum { RUNS = 6, SINGLES = 20000, ARRAYS = 100 };
+    const int ones[2] = {1, 1};
+    int cells[2];
+    struct window w = window_open(FLAVOR_ALLOCATE, sizeof cells, sizeof(int));
+    MPI_Win_lock_all(0, w.win);
+    for (int run = 0; run < RUNS; run++) {
+        for (int i = 0; i < SINGLES; i++)
+            MPI_Accumulate(ones, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, w.win);
+        for (int i = 0; i < ARRAYS; i++)
+            MPI_Accumulate(ones, 2, MPI_INT, 0, 0, 2, MPI_INT, MPI_SUM, w.win);
+        MPI_Win_flush(0, w.win);
+    }
+    MPI_Win_unlock_all(w.win);
+    window_load(&w, cells);
+    EXPECT_EQ(cells[0], rank == 0 ? size * RUNS * (SINGLES + ARRAYS) : 0);
+    window_close(&w);
+}
+
 /* An update of one byte must not write back its neighbours. */
 static void neighbouring_bytes_are_independent(void)
 {
@@ -270,6 +291,7 @@ static const struct test_case cases[] = {
     CASE(one_swap_wins_each_time),
     CASE(long_arrays_exclude_single_updates),
     CASE(rare_arrays_exclude_streams_of_single_updates),
+    CASE(arrays_interrupt_long_runs_of_single_updates),
     CASE(neighbouring_bytes_are_independent),
 };
 

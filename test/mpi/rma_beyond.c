@@ -50,6 +50,35 @@ static void ranks_spin_on_sync_and_a_load(void)
     }
 }
 
+/*
+ * Two ranks each put a flag, flush, and get the other's. At least one must see it set. Half of the
+ * puts follow an atomic, after which a flush alone would have nothing left to order.
+ */
+static void a_flush_orders_a_put_before_a_get(void)
+{
+    enum { TRIALS = 16384, TRIALS_PER_MEETING = 8 };
+    static int seen[TRIALS];
+    const int one = 1;
+    struct window w = window_open(FLAVOR_ALLOCATE, (TRIALS + 1) * sizeof(int), sizeof(int));
+    MPI_Win_lock_all(0, w.win);
+    for (size_t i = 0; i < TRIALS && rank < 2; i++) {
+        if (i % TRIALS_PER_MEETING == 0)
+            MPI_Sendrecv(NULL, 0, MPI_INT, !rank, 0, NULL, 0, MPI_INT, !rank, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+        if (i % 2)
+            MPI_Accumulate(&one, 1, MPI_INT, rank, TRIALS, 1, MPI_INT, MPI_SUM, w.win);
+        put_int(&w, &one, rank, i);
+        MPI_Win_flush(rank, w.win);
+        get_int(&w, &seen[i], !rank, i);
+        MPI_Win_flush_local(!rank, w.win);
+    }
+    MPI_Win_unlock_all(w.win);
+    MPI_Allreduce(MPI_IN_PLACE, seen, TRIALS, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    for (size_t i = 0; i < TRIALS; i++)
+        EXPECT_EQ(seen[i], 1);
+    window_close(&w);
+}
+
 static void an_unchecked_lock_all_keeps_nobody_out(void)
 {
     FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
@@ -98,6 +127,7 @@ static void different_operations_are_atomic_together(void)
 static const struct test_case cases[] = {
     CASE(the_target_need_not_call_mpi),
     CASE(ranks_spin_on_sync_and_a_load),
+    CASE(a_flush_orders_a_put_before_a_get),
     CASE(an_unchecked_lock_all_keeps_nobody_out),
     CASE(different_operations_are_atomic_together),
 };

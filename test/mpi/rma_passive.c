@@ -143,29 +143,6 @@ static void local_flushes_release_the_buffers(void)
     }
 }
 
-/* Store buffering: if each flush orders the write before the read, one rank sees the other's. */
-static void a_flush_orders_a_write_before_a_read(void)
-{
-    enum { TRIALS = 4000 };
-    static int seen[TRIALS];
-    struct window w = window_open(FLAVOR_ALLOCATE, TRIALS * sizeof(int), sizeof(int));
-    const int one = 1;
-    MPI_Win_lock_all(0, w.win);
-    for (size_t i = 0; i < TRIALS && rank < 2; i++) {
-        if (i % 4 == 0)
-            MPI_Sendrecv(NULL, 0, MPI_INT, !rank, 0, NULL, 0, MPI_INT, !rank, 0, MPI_COMM_WORLD,
-                         MPI_STATUS_IGNORE);
-        MPI_Accumulate(&one, 1, MPI_INT, rank, (MPI_Aint)i, 1, MPI_INT, MPI_REPLACE, w.win);
-        MPI_Win_flush(rank, w.win);
-        seen[i] = update_int(&w, MPI_NO_OP, 0, !rank, i);
-    }
-    MPI_Win_unlock_all(w.win);
-    MPI_Allreduce(MPI_IN_PLACE, seen, TRIALS, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-    for (size_t i = 0; i < TRIALS; i++)
-        EXPECT_EQ(seen[i], 1);
-    window_close(&w);
-}
-
 static void the_null_rank_can_be_locked(void)
 {
     FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
@@ -242,7 +219,6 @@ static const struct test_case cases[] = {
     CASE(one_origin_holds_many_locks),
     CASE(flushes_complete_at_the_target),
     CASE(local_flushes_release_the_buffers),
-    CASE_MIN_RANKS(a_flush_orders_a_write_before_a_read, 2),
     CASE(the_null_rank_can_be_locked),
     CASE(no_check_passes_a_token),
     CASE_MIN_RANKS(readers_do_not_starve_a_writer, 2),
