@@ -1,13 +1,33 @@
 #include "rma/accumulate.h"
 
 #include "op/combine.h"
-#include "rma/element.h"
 
 /* How often a single element tries the handshake before it queues for the stripe's lock. */
 #define HANDSHAKE_TRIES 200
 
 /* Holding few stripes at a time lets others work behind, and keeps the fetched part in cache. */
 #define ARRAY_STEP (2 * GUARD_SPAN)
+
+void accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
+                        const struct update *update)
+{
+    bool passes = guard_try_pass(guard);
+    uint32_t stripes = 0;
+    for (unsigned tries = 0; !passes && !stripes && !guard_try_enter(guard, position); tries++) {
+        if (tries == HANDSHAKE_TRIES)
+            stripes = guard_lock(guard, position, size);
+        cpu_relax();
+    }
+    element_update(target, size, update);
+    if (passes) {
+        guard_end_pass();
+    } else if (stripes) {
+        guard_unlock(guard, stripes);
+    } else {
+        guard_leave(guard);
+        guard_count_single(guard);
+    }
+}
 
 void accumulate_array(const struct array_update *update)
 {
@@ -80,7 +100,7 @@ bool accumulate_unguarded(const struct operation *operation, const struct buffer
     return bytes > 0;
 }
 
-static bool try_element(const struct operation *operation, const struct buffer *target)
+static void update_element(const struct operation *operation, const struct buffer *target)
 {
     struct update update = {
         .code = operation->compare ? OP_COMPARE_SWAP : (enum op_code)op_code_of(operation->op),
@@ -88,16 +108,8 @@ static bool try_element(const struct operation *operation, const struct buffer *
         .origin = operation->origin.type ? buffer_start(&operation->origin) : NULL,
         .compare = operation->compare,
         .result = operation->result.type ? buffer_start(&operation->result) : NULL};
-    struct guard *guard = guard_of(operation);
-    for (unsigned tries = 0; tries < HANDSHAKE_TRIES; tries++) {
-        if (guard_try_enter(guard, (uintptr_t)buffer_start(&operation->target))) {
-            element_update(buffer_start(target), operation->bytes, &update);
-            guard_leave(guard);
-            return true;
-        }
-        cpu_relax();
-    }
-    return false;
+    accumulate_element(guard_of(operation), (uintptr_t)buffer_start(&operation->target),
+                       buffer_start(target), operation->bytes, &update);
 }
 
 /* Whether a buffer, if it is used, is a plain array that covers the whole operation. */
@@ -113,8 +125,10 @@ void accumulate_mapped(const struct operation *operation, const struct buffer *t
     bool arrays = basic->dense && is_array(target, bytes) && is_array(&operation->origin, bytes) &&
                   is_array(&operation->result, bytes);
     if (arrays && bytes == basic->size) {
-        if (element_is_atomic(buffer_start(target), bytes) && try_element(operation, target))
+        if (element_is_atomic(buffer_start(target), bytes)) {
+            update_element(operation, target);
             return;
+        }
     } else if (arrays) {
         bool updates = operation->origin.type;
         accumulate_array(&(struct array_update){

@@ -2,7 +2,7 @@
 #ifndef ORIEL_RMA_ACCUMULATE_H
 #define ORIEL_RMA_ACCUMULATE_H
 
-#include "op/kernel.h"
+#include "rma/element.h"
 #include "rma/operation.h"
 
 /* Elements without padding, side by side in every buffer. */
@@ -17,7 +17,9 @@ struct array_update {
     op_kernel *kernel; /* NULL for MPI_NO_OP */
 };
 
-/* Needs no library lock. */
+/* These two need no library lock. The first is for an element that element_is_atomic accepts. */
+void accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
+                        const struct update *update);
 void accumulate_array(const struct array_update *update);
 
 /* `target` is the operation's target buffer, as this process maps it. */

@@ -57,6 +57,25 @@ ALWAYS_INLINE bool fast_buffers(struct given given)
            (!given_fetches(given) || fast_matches(given.result, given.target));
 }
 
+/* Inline only for the common widths and through an open guard, so that few registers are needed. */
+ALWAYS_INLINE bool fast_element(struct target *target, size_t offset, size_t size,
+                                struct update update)
+{
+    char *memory = target->base + offset;
+    if (UNLIKELY(!element_is_atomic(memory, size)))
+        return false;
+    if (LIKELY(size >= 4 && guard_try_pass(target->guard))) {
+        element_update(memory, size, &update);
+        guard_end_pass();
+        target->fenced = ATOMICS_FENCE && update.code != OP_NO_OP;
+    } else {
+        struct update copy = update;
+        target_unfence(target);
+        accumulate_element(target->guard, target->address + offset, memory, size, &copy);
+    }
+    return true;
+}
+
 ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, size_t offset,
                                    size_t size)
 {
@@ -67,31 +86,18 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
     if (UNLIKELY((swaps ? !given.compare : code > last) || !(type->allowed >> code & 1)))
         return false;
 
-    char *memory = target->base + offset;
-    struct guard *guard = target->guard;
-    uintptr_t position = target->address + offset;
     void *result = (void *)given.result.base;
     if (LIKELY(given.target.count == 1)) {
-        if (UNLIKELY(!element_is_atomic(memory, size)))
-            return false;
-        bool passes = guard_try_pass(guard);
-        if (!passes && UNLIKELY(!guard_try_enter(guard, position)))
-            return false;
-        element_update(memory, size,
-                       &(struct update){(enum op_code)code, type->element, given.origin.base,
-                                        given.compare, result});
-        if (LIKELY(passes)) {
-            guard_end_pass();
-            target->fenced = ATOMICS_FENCE && code != OP_NO_OP;
-        } else {
-            guard_leave(guard);
-            guard_count_single(guard);
-        }
-        return true;
+        struct update update = {(enum op_code)code, type->element, given.origin.base, given.compare,
+                                result};
+        return LIKELY(size == 8) ? fast_element(target, offset, 8, update)
+                                 : fast_element(target, offset, size, update);
     }
-    accumulate_array(&(struct array_update){
-        guard, position, memory, given.origin.base, result, (size_t)given.target.count * size, size,
-        code == OP_NO_OP ? NULL : op_kernels[type->element][code]});
+    target_unfence(target);
+    accumulate_array(
+        &(struct array_update){target->guard, target->address + offset, target->base + offset,
+                               given.origin.base, result, (size_t)given.target.count * size, size,
+                               code == OP_NO_OP ? NULL : op_kernels[type->element][code]});
     return true;
 }
 
@@ -107,7 +113,8 @@ ALWAYS_INLINE bool fast_operation(struct given given)
     if (UNLIKELY(!target || !fast_offset(target, given.displacement, 0, bytes, &offset)))
         return false;
 
-    target_unfence(target);
+    if (given.kind <= OPERATION_GET)
+        target_unfence(target);
     if (given.kind == OPERATION_PUT)
         copy_bytes(target->base + offset, given.origin.base, bytes);
     else if (given.kind == OPERATION_GET)
