@@ -70,7 +70,7 @@ API(Win_test, MPI_Win win, int *flag)
     return CALL(win_test(win, flag));
 }
 
-static int win_lock(int type, int rank, int assertions, MPI_Win handle)
+static NOINLINE int win_lock(int type, int rank, int assertions, MPI_Win handle)
 {
     struct window *window;
     TRY(window_subject(handle, &window));
@@ -86,10 +86,15 @@ static int win_lock(int type, int rank, int assertions, MPI_Win handle)
 
 API(Win_lock, int lock_type, int rank, int assertions, MPI_Win win)
 {
+    struct window *window = fast_window(win, rank);
+    bool exclusive = lock_type == MPI_LOCK_EXCLUSIVE;
+    if (LIKELY(window && !call_mode && !assertions && (exclusive || lock_type == MPI_LOCK_SHARED) &&
+               lock_quickly(window, rank, exclusive)))
+        return MPI_SUCCESS;
     return CALL(win_lock(lock_type, rank, assertions, win));
 }
 
-static int win_unlock(int rank, MPI_Win handle)
+static NOINLINE int win_unlock(int rank, MPI_Win handle)
 {
     struct window *window;
     TRY(window_subject(handle, &window));
@@ -101,6 +106,9 @@ static int win_unlock(int rank, MPI_Win handle)
 
 API(Win_unlock, int rank, MPI_Win win)
 {
+    struct window *window = fast_window(win, rank);
+    if (LIKELY(window && !call_mode && unlock_quickly(window, rank)))
+        return MPI_SUCCESS;
     return CALL(win_unlock(rank, win));
 }
 

@@ -14,10 +14,15 @@ ALWAYS_INLINE unsigned epoch_on(struct window *window, struct target *target)
 COLD void epoch_describe_open(const struct window *window);
 COLD void epoch_describe_missing(const struct window *window, int rank, bool passive);
 
-/* Fails if an access epoch is open, other than one of the kind `allowed`. */
+/* Whether no access epoch is open, other than one of the kind `allowed`. */
+ALWAYS_INLINE bool epoch_allows(const struct window *window, enum access allowed)
+{
+    return window->access <= ACCESS_FENCED || window->access == allowed;
+}
+
 static inline int epoch_check_access(const struct window *window, enum access allowed)
 {
-    if (LIKELY(window->access <= ACCESS_FENCED || window->access == allowed))
+    if (LIKELY(epoch_allows(window, allowed)))
         return MPI_SUCCESS;
     epoch_describe_open(window);
     return MPI_ERR_RMA_SYNC;

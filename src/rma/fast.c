@@ -1,20 +1,25 @@
 #include "rma/fast.h"
 
-static bool peek(struct buffer *buffer, struct given_buffer given, MPI_Aint *low, MPI_Aint *high)
+ALWAYS_INLINE bool peek(struct buffer *buffer, struct given_buffer given, MPI_Aint *low,
+                        MPI_Aint *high)
 {
     *buffer = (struct buffer){(char *)given.base, (size_t)given.count, datatype_peek(given.type)};
     return buffer->type && given.count > 0 && buffer_span(buffer, low, high) && *low < *high;
 }
 
 /* Whether a local buffer holds exactly what the target's does. */
-static bool peek_local(struct buffer *buffer, struct given_buffer given,
-                       const struct operation *operation)
+ALWAYS_INLINE bool peek_local(struct buffer *buffer, struct given_buffer given,
+                              struct given_buffer given_target, const struct operation *operation)
 {
+    const struct buffer *target = &operation->target;
     MPI_Aint low, high;
+    if (fast_matches(given, given_target)) {
+        *buffer = (struct buffer){(char *)given.base, target->count, target->type};
+        return true;
+    }
     return given.base && peek(buffer, given, &low, &high) &&
            buffer_bytes(buffer) == operation->bytes &&
-           (operation->kind <= OPERATION_GET ||
-            buffer->type->basic == operation->target.type->basic);
+           (operation->kind <= OPERATION_GET || buffer->type->basic == target->type->basic);
 }
 
 static bool allows(const struct given *given, const struct datatype *basic)
@@ -40,8 +45,10 @@ bool fast_any_types(const struct given *given)
         !fast_offset(target, given->displacement, (size_t)low, (size_t)(high - low), &offset))
         return false;
     operation.bytes = buffer_bytes(&operation.target);
-    if ((given_sends(*given) && !peek_local(&operation.origin, given->origin, &operation)) ||
-        (given_fetches(*given) && !peek_local(&operation.result, given->result, &operation)) ||
+    if ((given_sends(*given) &&
+         !peek_local(&operation.origin, given->origin, given->target, &operation)) ||
+        (given_fetches(*given) &&
+         !peek_local(&operation.result, given->result, given->target, &operation)) ||
         !allows(given, operation.target.type->basic))
         return false;
 

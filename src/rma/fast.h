@@ -11,11 +11,18 @@
 #include "rma/element.h"
 #include "rma/epoch.h"
 
+/* The window, if it has that rank and its fast path is open. */
+ALWAYS_INLINE struct window *fast_window(MPI_Win handle, int rank)
+{
+    struct window *window = handle_object(HANDLE_WIN, handle);
+    return LIKELY(window && (unsigned)rank < window->fast_ranks) ? window : NULL;
+}
+
 /* The target, if an epoch of one of the kinds `epochs` is open on it. */
 ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epochs)
 {
-    struct window *window = handle_object(HANDLE_WIN, handle);
-    if (UNLIKELY(!window || (unsigned)rank >= window->fast_ranks))
+    struct window *window = fast_window(handle, rank);
+    if (UNLIKELY(!window))
         return NULL;
     struct target *target = &window->targets[(unsigned)rank];
     return LIKELY(epoch_on(window, target) & epochs) ? target : NULL;

@@ -9,7 +9,9 @@ ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *ho
                                 int assertions)
 {
     *hold = (struct hold){exclusive, assertions & MPI_MODE_NOCHECK};
-    bool contended = !hold->unchecked && lock_word_take(window, rank, exclusive);
+    bool contended = !hold->unchecked && !lock_word_try(window, rank, exclusive);
+    if (UNLIKELY(contended))
+        lock_word_await(window, rank, exclusive);
     EVENT(EVENT_LOCK, window, rank, assertions, .exclusive = exclusive, .contended = contended);
 }
 
@@ -29,6 +31,42 @@ ALWAYS_INLINE void lock_poll(void)
         wait_poll();
 }
 
+ALWAYS_INLINE void lock_open_epoch(struct window *window, struct target *target)
+{
+    window->access = ACCESS_LOCK;
+    window->locks++;
+    store_relaxed(&target->epoch, EPOCH_PASSIVE);
+}
+
+ALWAYS_INLINE void lock_close_epoch(struct window *window, struct target *target)
+{
+    store_relaxed(&target->epoch, 0);
+    if (--window->locks == 0)
+        window->access = ACCESS_NONE;
+}
+
+/* The fast paths, for a call with no threads or observers. They return whether they did it. */
+ALWAYS_INLINE bool lock_quickly(struct window *window, int rank, bool exclusive)
+{
+    struct target *target = &window->targets[rank];
+    if (!epoch_allows(window, ACCESS_LOCK) || target->epoch ||
+        !lock_word_try(window, rank, exclusive))
+        return false;
+    target->hold = (struct hold){.exclusive = exclusive};
+    lock_open_epoch(window, target);
+    return true;
+}
+
+ALWAYS_INLINE bool unlock_quickly(struct window *window, int rank)
+{
+    struct target *target = &window->targets[rank];
+    if (target->epoch != EPOCH_PASSIVE || target->hold.unchecked || wait_poll_due())
+        return false;
+    lock_close_epoch(window, target);
+    lock_word_release(window, rank, target->hold.exclusive);
+    return true;
+}
+
 static inline int lock_one(struct window *window, int rank, bool exclusive, int assertions)
 {
     struct target *target = &window->targets[rank];
@@ -37,9 +75,7 @@ static inline int lock_one(struct window *window, int rank, bool exclusive, int 
         return FAIL_HINT(MPI_ERR_RMA_SYNC, "locks do not nest: call MPI_Win_unlock first",
                          "this rank already holds the lock on rank %d of %s", rank,
                          window_label(window));
-    window->access = ACCESS_LOCK;
-    window->locks++;
-    store_relaxed(&target->epoch, EPOCH_PASSIVE);
+    lock_open_epoch(window, target);
     lock_acquire(window, rank, &target->hold, exclusive, assertions);
     return MPI_SUCCESS;
 }
@@ -54,9 +90,7 @@ static inline int unlock_one(struct window *window, int rank)
                              : "each MPI_Win_unlock ends one MPI_Win_lock of the same rank",
                          "this rank has not locked rank %d of %s", rank, window_label(window));
     lock_release(window, rank, target->hold);
-    store_relaxed(&target->epoch, 0);
-    if (--window->locks == 0)
-        window->access = ACCESS_NONE;
+    lock_close_epoch(window, target);
     lock_poll();
     return MPI_SUCCESS;
 }

@@ -69,7 +69,7 @@ static bool try_shared(struct window *window, int rank)
     return false;
 }
 
-static bool try_exclusive(struct window *window, int rank)
+ALWAYS_INLINE bool try_exclusive(struct window *window, int rank)
 {
     uint64_t *all = &window->control->lock_all;
     if (load_relaxed(all) & ~WRITTEN || compare_swap(word_of(window, rank), 0, writer_mark(window)))
@@ -89,7 +89,7 @@ static bool has_writer(const struct window *window)
     return false;
 }
 
-static bool try_all(struct window *window)
+static NOINLINE bool try_all(struct window *window)
 {
     uint64_t *all = &window->control->lock_all;
     /* A try that is bound to fail must not disturb the writers. */
@@ -193,7 +193,7 @@ static const char *describe(const struct window *window, int rank, bool exclusiv
     return text;
 }
 
-static NOINLINE void await_lock(struct window *window, int rank, bool exclusive)
+void lock_word_await(struct window *window, int rank, bool exclusive)
 {
     struct control *control = window->control;
     uint32_t *awaited = &control->members[window->rank].awaited;
@@ -214,21 +214,22 @@ static NOINLINE void await_lock(struct window *window, int rank, bool exclusive)
                describe(window, rank, exclusive));
     if (exclusive)
         change_claims(window, rank, false);
+    else
+        store_relaxed(shared_holds(window, window->rank, rank), 1);
 
     fetch_sub(&control->lock_waiters, 1);
     if (!threaded)
         store_relaxed(awaited, 0);
 }
 
-bool lock_word_take(struct window *window, int rank, bool exclusive)
+bool lock_word_try(struct window *window, int rank, bool exclusive)
 {
-    bool at_once = (exclusive || !load_relaxed(&claim_on(window, rank)->writers)) &&
-                   try_lock(window, rank, exclusive);
-    if (UNLIKELY(!at_once))
-        await_lock(window, rank, exclusive);
-    if (!exclusive)
-        store_relaxed(shared_holds(window, window->rank, rank), 1);
-    return !at_once;
+    if (exclusive)
+        return try_exclusive(window, rank);
+    if (load_relaxed(&claim_on(window, rank)->writers) || !try_lock(window, rank, false))
+        return false;
+    store_relaxed(shared_holds(window, window->rank, rank), 1);
+    return true;
 }
 
 void lock_word_release(struct window *window, int rank, bool exclusive)

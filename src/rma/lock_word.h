@@ -4,8 +4,9 @@
 
 #include "rma/window.h"
 
-/* `rank` is EVENT_ALL_RANKS for lock_all, which is shared. Returns whether it had to wait. */
-bool lock_word_take(struct window *window, int rank, bool exclusive);
+/* `rank` is EVENT_ALL_RANKS for lock_all, which is shared. The second follows a failed first. */
+bool lock_word_try(struct window *window, int rank, bool exclusive);
+void lock_word_await(struct window *window, int rank, bool exclusive);
 
 /* Also a full fence. */
 void lock_word_release(struct window *window, int rank, bool exclusive);
