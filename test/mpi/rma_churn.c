@@ -8,7 +8,7 @@
 #include <malloc.h>
 #include <sys/stat.h>
 
-enum { BATCHES = 20, ROUNDS = 50, KIB = 1024 };
+enum { BATCHES = 200, ROUNDS = 50, KIB = 1024 };
 
 struct usage {
     long descriptors;
@@ -64,7 +64,7 @@ static bool has_grown(struct usage before, struct usage after)
     return grown;
 }
 
-/* Pools fill during the first batches of rounds. A leak shows in every batch. */
+/* Pools and mailboxes fill during the first batches of rounds. A leak shows in every batch. */
 static void growth_stops(void)
 {
     FOR_EACH_FLAVOR (flavor) {
