@@ -4,6 +4,8 @@
 
 #include "tools/mpiexec/plan.h"
 
+enum { OPTION_NAMES_SIZE = 128 };
+
 struct option;
 
 /* One option on the command line. */
@@ -20,7 +22,7 @@ struct option_use {
  *     {"lazy", "[=SEED]", option_set, "help", .setting = "ORIEL_LAZY", .implied = "1"}
  */
 struct option {
-    const char *names;  /* "n|np"; each takes one dash or two */
+    char names[OPTION_NAMES_SIZE]; /* "n|np"; each takes one dash or two */
     const char *values; /* "", "N", "NAME VALUE", or "[=X]" for one that may follow "=" */
     void (*apply)(const struct option_use *use);
     const char *help; /* NULL leaves it to the manual */

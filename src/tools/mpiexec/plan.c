@@ -9,7 +9,7 @@
 #include "tools/mpiexec/options.h"
 #include "tools/mpiexec/say.h"
 
-/* The first `length` bytes of `text`, for as long as the launcher runs. */
+/* A new string of the first `length` bytes of `text`. */
 static char *copy(const char *text, size_t length)
 {
     return memcpy(must_calloc(length + 1, 1), text, length);
@@ -17,10 +17,12 @@ static char *copy(const char *text, size_t length)
 
 static const struct option *find_option(const char *typed)
 {
+    char names[option_count][OPTION_NAMES_SIZE]; /* split in place; the best guess points here */
     struct text_guess guess = {.typed = typed + (typed[1] == '-' ? 2 : 1)};
     for (size_t i = 0; i < option_count; i++) {
-        char *names = copy(option_table[i].names, strlen(option_table[i].names));
-        for (char *name = strsep(&names, "|"); name; name = strsep(&names, "|")) {
+        char *rest = memcpy(names[i], option_table[i].names, sizeof names[i]);
+        while (rest) {
+            const char *name = strsep(&rest, "|");
             if (strcmp(name, guess.typed) == 0)
                 return &option_table[i];
             text_offer(&guess, name);
@@ -47,7 +49,8 @@ static char **parse_option(struct plan *plan, struct app *app, char **words)
 {
     const char *word = *words++;
     const char *equals = strchr(word, '=');
-    struct option_use use = {.typed = copy(word, strcspn(word, "=")), .plan = plan, .app = app};
+    char *typed = copy(word, strcspn(word, "="));
+    struct option_use use = {.typed = typed, .plan = plan, .app = app};
     use.option = find_option(use.typed);
     if (equals && !*use.option->values)
         refuse("%s takes no value", use.typed);
@@ -60,6 +63,7 @@ static char **parse_option(struct plan *plan, struct app *app, char **words)
         use.values[given++] = *words++;
     }
     use.option->apply(&use);
+    free(typed);
     return words;
 }
 
