@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # oriel-compare measures peers that crash, hang, lie or do not compile, and loses only their rows.
 # test-not-with: -fsanitize
-# test-timeout: 120
 # shellcheck source=test/cli/lib.sh
 . "$SRCDIR/test/cli/lib.sh"
 require python3
