@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "rma/accumulate.h"
 
 /* An accumulate works on this much at a time where it can, so that its copy stays in cache. */
@@ -84,10 +85,11 @@ static int transfer(const struct operation *operation, struct region_record *rec
                           .way = way,
                           .local = {local_pieces, 0},
                           .remote = {remote_pieces, 0}};
+    uint64_t began = clock_ns();
     buffer_walk(&operation->target, local, bytes, add_run, &batch);
     send_batch(&batch);
     if (record)
-        region_charge(record, batch.rank, bytes, batch.pieces);
+        region_charge(record, batch.rank, bytes, batch.pieces, clock_ns() - began);
     if (!batch.error)
         return MPI_SUCCESS;
     return FAIL_HINT(batch.error == EFAULT ? MPI_ERR_RMA_RANGE : MPI_ERR_OTHER,

@@ -6,6 +6,7 @@
 #define CALL_COST 700
 #define PIECE_COST 100
 #define KIB_COST 125
+#define MOST_SURCHARGE 30000 /* for a slow machine or the service thread, but not a time slice */
 
 static struct link exposed = LIST_EMPTY_AT(exposed);
 static struct region *spare;
@@ -75,12 +76,14 @@ static bool adopt_what_is_wanted(void)
     return true;
 }
 
-void region_charge(struct region_record *record, int owner, size_t bytes, size_t pieces)
+void region_charge(struct region_record *record, int owner, size_t bytes, size_t pieces,
+                   uint64_t taken)
 {
     uint64_t price = load_relaxed(&record->price);
     if (price == ADOPT_PRICELESS)
         return;
     uint64_t cost = CALL_COST + pieces * PIECE_COST + bytes / KIB * KIB_COST;
+    cost = max_size(cost, min_size(taken, cost + MOST_SURCHARGE));
     if (fetch_add(&record->spent, cost) + cost < price || load_relaxed(&record->wanted))
         return;
     store_release(&record->wanted, 1);

@@ -55,8 +55,10 @@ void region_settle(void);
 /* After a change of the window's `adopt`. */
 void region_apply_policy(const struct window *window);
 
-/* An origin's bill for one copy of `bytes` in `pieces`, from or to job rank `owner`. */
-void region_charge(struct region_record *record, int owner, size_t bytes, size_t pieces);
+/* An origin's bill for one copy of `bytes` in `pieces`, which took `taken` ns, at job rank `owner`.
+ */
+void region_charge(struct region_record *record, int owner, size_t bytes, size_t pieces,
+                   uint64_t taken);
 
 /*
  * How others reach this rank's part of a window. With several regions, it is adopted if any is, or
