@@ -54,14 +54,22 @@ static NOINLINE int wait_one(MPI_Request *handle, MPI_Status *status, const char
 /* Whether a call may retire requests that were born complete without entering the library. */
 ALWAYS_INLINE bool shortcut_is_open(void)
 {
-    return !(call_mode | wait_poll_due());
+    return !((call_mode & ~(unsigned)CALL_THREADED) | wait_poll_due());
+}
+
+/* Under threads, the table of handles must not be read without the library lock. */
+ALWAYS_INLINE bool is_born_complete(MPI_Request handle)
+{
+    return UNLIKELY(call_mode) ? request_is_numbered(handle)
+                               : handle_object(HANDLE_REQUEST, handle) == &request_finished;
 }
 
 ALWAYS_INLINE bool retire_if_born_complete(MPI_Request *handle, MPI_Status *status)
 {
-    if (handle_object(HANDLE_REQUEST, *handle) != &request_finished)
+    if (!is_born_complete(*handle))
         return false;
-    handle_free(HANDLE_REQUEST, *handle);
+    if (LIKELY(!call_mode))
+        handle_free(HANDLE_REQUEST, *handle);
     *handle = MPI_REQUEST_NULL;
     status_clear(status);
     return true;
@@ -92,7 +100,7 @@ API(Request_get_status, MPI_Request request, int *flag, MPI_Status *status)
 static bool retire_all_born_complete(int count, MPI_Request *handles, MPI_Status *statuses)
 {
     for (int i = 0; i < count; i++)
-        if (handle_object(HANDLE_REQUEST, handles[i]) != &request_finished)
+        if (!is_born_complete(handles[i]))
             return false;
     for (int i = 0; i < count; i++)
         if (!retire_if_born_complete(&handles[i], statuses ? &statuses[i] : NULL))

@@ -4,6 +4,16 @@ static const struct request_methods no_methods;
 
 struct request request_finished = {.methods = &no_methods, .state = REQUEST_COMPLETE};
 
+MPI_Request request_next_number(void)
+{
+    enum { BATCH = 1024 }; /* numbers that a thread takes at a time */
+    static uint32_t taken;
+    static THREAD_LOCAL uint32_t next;
+    if (next % BATCH == 0)
+        next = fetch_add(&taken, BATCH);
+    return (MPI_Request)(REQUEST_NUMBERED + next++ % REQUEST_NUMBERED);
+}
+
 const char *request_describe(const struct request *request)
 {
     static char text[400];
@@ -48,7 +58,8 @@ int request_report(struct request *request, MPI_Status *status)
 static int destroy(struct request *request, MPI_Request handle)
 {
     struct comm *comm = request->comm;
-    handle_free(HANDLE_REQUEST, handle);
+    if (!request_is_numbered(handle))
+        handle_free(HANDLE_REQUEST, handle);
     int error = request->methods->destroy ? request->methods->destroy(request) : MPI_SUCCESS;
     if (comm)
         comm_release(comm);

@@ -108,9 +108,31 @@ static inline MPI_Request request_handle(struct request *request)
 /* Shared by all operations that finish within their call. */
 INTERNAL struct request request_finished;
 
-static inline MPI_Request request_born_complete(void)
+/*
+ * The table of handles needs the library lock. So under threads, unless an observer keeps notes
+ * there, such a request gets a serial number instead, which comes round again after 2^29 of them.
+ */
+#define REQUEST_NUMBERED (HANDLE_USER >> 1)
+MPI_Request request_next_number(void);
+
+ALWAYS_INLINE bool request_is_numbered(MPI_Request handle)
 {
+    return (uintptr_t)handle - REQUEST_NUMBERED < REQUEST_NUMBERED;
+}
+
+/* Needs the library lock only if there is an observer. */
+ALWAYS_INLINE MPI_Request request_born_complete(void)
+{
+    if (UNLIKELY(call_mode == CALL_THREADED))
+        return request_next_number();
     return handle_new(HANDLE_REQUEST, &request_finished);
+}
+
+/* The request, or NULL. */
+ALWAYS_INLINE struct request *request_of(MPI_Request handle)
+{
+    struct request *request = handle_object(HANDLE_REQUEST, handle);
+    return request || !request_is_numbered(handle) ? request : &request_finished;
 }
 
 COLD void request_describe_missing(MPI_Request handle);
@@ -118,7 +140,7 @@ COLD void request_describe_missing(MPI_Request handle);
 /* MPI_REQUEST_NULL is an error here, and so is a request that the user has freed. */
 static inline int request_find(MPI_Request handle, struct request **request)
 {
-    *request = handle_object(HANDLE_REQUEST, handle);
+    *request = request_of(handle);
     if (LIKELY(*request && !(*request)->done))
         return MPI_SUCCESS;
     request_describe_missing(handle);

@@ -26,8 +26,7 @@ static int check_handles(const struct request_set *set)
 static void poll_first(const struct request_set *set)
 {
     if (set->mode != SET_WAIT ||
-        (set->count && handle_object(HANDLE_REQUEST, set->handles[0]) == &request_finished &&
-         wait_poll_due()))
+        (set->count && request_of(set->handles[0]) == &request_finished && wait_poll_due()))
         wait_poll();
 }
 
@@ -159,7 +158,7 @@ int request_set_some(const struct request_set *set, int *count, int *indices, MP
     }
     struct tally tally = {.statuses = statuses};
     for (int i = search.index; i < set->count; i++) {
-        const struct request *request = handle_object(HANDLE_REQUEST, set->handles[i]);
+        const struct request *request = request_of(set->handles[i]);
         if (request && request->state == REQUEST_COMPLETE) {
             indices[tally.count] = i;
             tally_report(&tally, set, i);

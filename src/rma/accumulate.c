@@ -5,10 +5,12 @@
 /* How often a single element tries the handshake before it queues for the stripe's lock. */
 #define HANDSHAKE_TRIES 200
 
+#define WIDEST_ELEMENT 32
+
 /* Holding few stripes at a time lets others work behind, and keeps the fetched part in cache. */
 #define ARRAY_STEP (2 * GUARD_SPAN)
 
-void accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
+bool accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
                         const struct update *update)
 {
     bool passes = guard_try_pass(guard);
@@ -27,6 +29,24 @@ void accumulate_element(struct guard *guard, uintptr_t position, void *target, s
         guard_leave(guard);
         guard_count_single(guard);
     }
+    return passes;
+}
+
+void accumulate_locked_element(struct guard *guard, uintptr_t position, char *target, size_t size,
+                               const struct update *update)
+{
+    op_kernel *const *kernels = op_kernels[update->element];
+    char old[WIDEST_ELEMENT];
+    uint32_t stripes = guard_lock(guard, position, size);
+    if (update->result)
+        kernels[OP_REPLACE](old, 0, target, 0, 1);
+    if (update->code != OP_COMPARE_SWAP)
+        kernels[update->code](target, 0, update->origin, 0, 1);
+    else if (memcmp(target, update->compare, size) == 0)
+        copy_bytes(target, update->origin, size);
+    guard_unlock(guard, stripes);
+    if (update->result)
+        kernels[OP_REPLACE](update->result, 0, old, 0, 1);
 }
 
 void accumulate_array(const struct array_update *update)
@@ -81,7 +101,7 @@ bool accumulate_unguarded(const struct operation *operation, const struct buffer
         return compare_and_swap(operation, target->base);
 
     /* Programs fetch one element into the variable that holds its operand, and get away with it. */
-    _Alignas(16) char operand[32];
+    _Alignas(16) char operand[WIDEST_ELEMENT];
     struct buffer origin = operation->origin;
     size_t bytes = updated_bytes(operation);
     const struct datatype *basic = target->type->basic;

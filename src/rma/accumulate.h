@@ -17,9 +17,15 @@ struct array_update {
     op_kernel *kernel; /* NULL for MPI_NO_OP */
 };
 
-/* These two need no library lock. The first is for an element that element_is_atomic accepts. */
-void accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
+/*
+ * These three need no library lock. The first is for an element that element_is_atomic accepts,
+ * and returns whether the guard was open. The second is for any element that reaches over `size`
+ * bytes.
+ */
+bool accumulate_element(struct guard *guard, uintptr_t position, void *target, size_t size,
                         const struct update *update);
+void accumulate_locked_element(struct guard *guard, uintptr_t position, char *target, size_t size,
+                               const struct update *update);
 void accumulate_array(const struct array_update *update);
 
 /* `target` is the operation's target buffer, as this process maps it. */

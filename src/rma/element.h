@@ -15,14 +15,15 @@ struct update {
     void *result;        /* or NULL */
 };
 
-/* `size` is 0 for a type with padding. */
+/* For a type without padding. */
 ALWAYS_INLINE bool element_is_atomic(const void *target, size_t size)
 {
     return size - 1 < sizeof(uint64_t) && !((uintptr_t)target & (size - 1));
 }
 
 /* The new bits of an element with no instruction of its own. Floating-point sums are common. */
-ALWAYS_INLINE void element_combine(const struct update *update, void *value, const void *operand)
+ALWAYS_INLINE void element_combine(const struct update *update, void *value, const void *operand,
+                                   size_t size)
 {
 #define ELEMENT_ADD(type)                   \
     do {                                    \
@@ -33,16 +34,16 @@ ALWAYS_INLINE void element_combine(const struct update *update, void *value, con
         memcpy(value, &sum, sizeof sum);    \
     } while (0)
 
-    if (update->code == OP_SUM && update->element == ELEMENT_F64) {
+    if (size == sizeof(double) && update->code == OP_SUM && update->element == ELEMENT_F64) {
         ELEMENT_ADD(double);
-    } else if (update->code == OP_SUM && update->element == ELEMENT_F32) {
+    } else if (size == sizeof(float) && update->code == OP_SUM && update->element == ELEMENT_F32) {
         ELEMENT_ADD(float);
     } else {
         uint64_t both[2];
-        memcpy(&both[0], value, sizeof both[0]);
-        memcpy(&both[1], operand, sizeof both[1]);
+        memcpy(&both[0], value, size);
+        memcpy(&both[1], operand, size);
         op_kernels[update->element][update->code]((char *)&both[0], 0, (char *)&both[1], 0, 1);
-        memcpy(value, &both[0], sizeof both[0]);
+        memcpy(value, &both[0], size);
     }
 }
 
@@ -50,27 +51,23 @@ ALWAYS_INLINE void element_combine(const struct update *update, void *value, con
     ALWAYS_INLINE void element_update_##bits(void *target, const struct update *update) \
     {                                                                                   \
         uint##bits##_t *word = target;                                                  \
-        union {                                                                         \
-            uint##bits##_t value;                                                       \
-            uint64_t room;                                                              \
-        } operand = {.room = 0}, next = {.room = 0};                                    \
-        uint##bits##_t old;                                                             \
+        uint##bits##_t old, next, operand = 0;                                          \
         if (update->code != OP_NO_OP)                                                   \
-            memcpy(&operand.value, update->origin, sizeof old);                         \
+            memcpy(&operand, update->origin, sizeof old);                               \
         if (update->code == OP_COMPARE_SWAP) {                                          \
             memcpy(&old, update->compare, sizeof old);                                  \
-            old = compare_swap(word, old, operand.value);                               \
+            old = compare_swap(word, old, operand);                                     \
         } else if (update->code == OP_SUM && update->element <= ELEMENT_U64) {          \
-            old = fetch_add(word, operand.value);                                       \
+            old = fetch_add(word, operand);                                             \
         } else if (update->code == OP_NO_OP) {                                          \
             old = load_ordered(word);                                                   \
         } else if (update->code == OP_REPLACE) {                                        \
-            old = exchange(word, operand.value);                                        \
+            old = exchange(word, operand);                                              \
         } else {                                                                        \
             for (uint##bits##_t found = load_relaxed(word);;) {                         \
-                next.value = old = found;                                               \
-                element_combine(update, &next, &operand);                               \
-                found = compare_swap(word, old, next.value);                            \
+                next = old = found;                                                     \
+                element_combine(update, &next, &operand, sizeof old);                   \
+                found = compare_swap(word, old, next);                                  \
                 if (LIKELY(found == old))                                               \
                     break;                                                              \
             }                                                                           \

@@ -32,10 +32,7 @@ ALWAYS_INLINE struct target *fast_target_of(struct given given)
 {
     if (!given.requested)
         return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
-    /* The table of requests needs the library lock if there are threads. */
-    return LIKELY(given.request && !call_mode)
-               ? fast_target(given.window, given.rank, EPOCH_PASSIVE)
-               : NULL;
+    return LIKELY(given.request) ? fast_target(given.window, given.rank, EPOCH_PASSIVE) : NULL;
 }
 
 /* Whether `bytes` > 0, from `skip` bytes past `displacement`, are mapped, and how far from the
@@ -65,26 +62,32 @@ ALWAYS_INLINE bool fast_buffers(struct given given)
 }
 
 /* Inline only for the common widths and through an open guard, so that few registers are needed. */
-ALWAYS_INLINE bool fast_element(struct target *target, size_t offset, size_t size,
+ALWAYS_INLINE void fast_element(struct target *target, size_t offset, size_t size, bool padded,
                                 struct update update)
 {
     char *memory = target->base + offset;
-    if (UNLIKELY(!element_is_atomic(memory, size)))
-        return false;
-    if (LIKELY(size >= 4 && guard_try_pass(target->guard))) {
+    bool atomic = !padded && element_is_atomic(memory, size);
+    bool passed = false;
+    if (LIKELY(atomic && size >= 4 && guard_try_pass(target->guard))) {
         element_update(memory, size, &update);
         guard_end_pass();
-        target->fenced = ATOMICS_FENCE && update.code != OP_NO_OP;
+        passed = true;
     } else {
         struct update copy = update;
-        target_unfence(target);
-        accumulate_element(target->guard, target->address + offset, memory, size, &copy);
+        if (atomic)
+            passed =
+                accumulate_element(target->guard, target->address + offset, memory, size, &copy);
+        else
+            accumulate_locked_element(target->guard, target->address + offset, memory, size, &copy);
     }
-    return true;
+    if (passed)
+        target->fenced = ATOMICS_FENCE && update.code != OP_NO_OP;
+    else
+        target_unfence(target);
 }
 
 ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, size_t offset,
-                                   size_t size)
+                                   size_t size, bool padded)
 {
     const struct op_type *type = op_type_of(given.target.type);
     bool swaps = given.kind == OPERATION_COMPARE_SWAP;
@@ -97,8 +100,11 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
     if (LIKELY(given.target.count == 1)) {
         struct update update = {(enum op_code)code, type->element, given.origin.base, given.compare,
                                 result};
-        return LIKELY(size == 8) ? fast_element(target, offset, 8, update)
-                                 : fast_element(target, offset, size, update);
+        if (LIKELY(size == 8 && !padded))
+            fast_element(target, offset, 8, false, update);
+        else
+            fast_element(target, offset, size, padded, update);
+        return true;
     }
     target_unfence(target);
     accumulate_array(
@@ -112,6 +118,10 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
 ALWAYS_INLINE bool fast_operation(struct given given)
 {
     size_t size = datatype_dense_size(given.target.type);
+    bool padded = UNLIKELY(!size) && given.kind >= OPERATION_ACCUMULATE &&
+                  given.target.count == 1 && element_of(given.target.type);
+    if (padded) /* a pair, as for MPI_MAXLOC */
+        size = (size_t)datatype_of(given.target.type)->true_ub;
     if (UNLIKELY(!size || !fast_buffers(given)))
         return false;
     struct target *target = fast_target_of(given);
@@ -126,7 +136,7 @@ ALWAYS_INLINE bool fast_operation(struct given given)
         copy_bytes(target->base + offset, given.origin.base, bytes);
     else if (given.kind == OPERATION_GET)
         copy_bytes((void *)given.result.base, target->base + offset, bytes);
-    else if (UNLIKELY(!fast_accumulate(given, target, offset, size)))
+    else if (UNLIKELY(!fast_accumulate(given, target, offset, size, padded)))
         return false;
     if (given.requested)
         *given.request = request_born_complete();
