@@ -61,6 +61,13 @@ int pscw_start(struct window *window, struct group *group, int assertions)
     for (int i = 0; i < group->size; i++)
         window->targets[member(window, group, i)].started = true;
     EVENT(EVENT_START, window, .assertions = assertions, .detail = group);
+
+    /* The first operation on a target waits for its post, but a load or store cannot. */
+    for (int i = 0; window->has_pointers && i < group->size; i++) {
+        int rank = member(window, group, i);
+        if (rank != window->rank)
+            pscw_await_post(window, rank);
+    }
     return MPI_SUCCESS;
 }
 

@@ -33,6 +33,7 @@ struct window *window_new(struct comm *comm, int flavor)
     window->rank = comm->rank;
     window->size = comm->size;
     window->flavor = flavor;
+    window->has_pointers = flavor == MPI_WIN_FLAVOR_SHARED;
     window->group = group_hold(comm->group);
     for (int rank = 0; rank < comm->size; rank++) {
         struct target *target = &window->targets[rank];
@@ -93,6 +94,7 @@ int window_free(struct window *window)
 void *window_shared_memory(struct window *window, int rank)
 {
     struct target *target = &window->targets[rank];
+    window->has_pointers |= rank != window->rank;
     if (!target->record)
         return window->flavor == MPI_WIN_FLAVOR_DYNAMIC ? NULL : target->base;
     if (rank == window->rank)

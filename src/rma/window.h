@@ -65,7 +65,8 @@ struct window {
     int rank;
     int size;
     int flavor;
-    uint64_t id; /* the same on every rank, and unique in the job */
+    bool has_pointers; /* the program may load and store other ranks' parts */
+    uint64_t id;       /* the same on every rank, and unique in the job */
     struct group *group;
 
     struct control *control; /* the start of the mapping that also holds allocated memory */

@@ -1,6 +1,8 @@
 /* MPI_Win_shared_query, and loads and stores through the pointers that it gives. */
 #include "flavors.h"
 
+#include <unistd.h>
+
 struct view {
     char *base;
     MPI_Aint bytes;
@@ -107,6 +109,29 @@ static void fences_order_stores(void)
     window_close(&w);
 }
 
+/* No operation stands between the start and the store, so the start itself must wait. */
+static void a_start_holds_stores_back_until_the_post(void)
+{
+    MPI_Group from = world_subgroup((int[]){previous_rank()}, 1);
+    MPI_Group to = world_subgroup((int[]){next_rank()}, 1);
+    for (enum flavor flavor = FLAVOR_ALLOCATE; flavor <= FLAVOR_NONCONTIG; flavor++) {
+        struct window w = window_open(flavor, sizeof(int), sizeof(int));
+        int *there = (int *)view_of(&w, next_rank()).base;
+        if (rank == 0)
+            usleep(10000);
+        *(int *)w.base = -1;
+        MPI_Win_post(from, 0, w.win);
+        MPI_Win_start(to, 0, w.win);
+        *there = rank;
+        MPI_Win_complete(w.win);
+        MPI_Win_wait(w.win);
+        EXPECT_EQ(*(int *)w.base, previous_rank());
+        window_close(&w);
+    }
+    MPI_Group_free(&from);
+    MPI_Group_free(&to);
+}
+
 static void exclusive_locks_guard_stores(void)
 {
     enum { ROUNDS = 300 };
@@ -128,6 +153,7 @@ static const struct test_case cases[] = {
     CASE(null_rank_names_the_first_part_with_memory),
     CASE(stores_reach_other_ranks),
     CASE(fences_order_stores),
+    CASE(a_start_holds_stores_back_until_the_post),
     CASE(exclusive_locks_guard_stores),
 };
 
