@@ -138,6 +138,9 @@ static int share_range(struct creation *creation)
         char *part = (char *)window->control + creation->starts[window->rank];
         creation->own.address = (uintptr_t)part;
         segment_bind_near(part, creation->own.size);
+        /* Other libraries give fresh pages, so programs count on zeros. */
+        if (window->bytes <= SEGMENT_POOLED)
+            memset(part, 0, creation->own.size);
     }
     return MPI_SUCCESS;
 }

@@ -149,6 +149,22 @@ static void empty_transfers_may_have_unlike_types(void)
     MPI_Type_free(&nothing);
 }
 
+/* The standard does not promise it, but other libraries map fresh pages, and programs rely on it.
+ */
+static void allocated_memory_starts_as_zeros(void)
+{
+    const size_t sizes[] = {4, 5000, 100000, 300000};
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        for (enum flavor flavor = FLAVOR_ALLOCATE; flavor <= FLAVOR_NONCONTIG; flavor++) {
+            struct window w = window_make(flavor, MPI_COMM_WORLD, sizes[i / 2], 1);
+            for (size_t at = 0; at < w.bytes; at++)
+                EXPECT_EQ(((char *)w.base)[at], 0);
+            memset(w.base, 1, w.bytes);
+            window_close(&w);
+        }
+    }
+}
+
 static const struct test_case cases[] = {
     CASE(a_window_outlives_its_communicator),
     CASE(windows_overlap_on_any_memory),
@@ -156,6 +172,7 @@ static const struct test_case cases[] = {
     CASE(a_lock_follows_the_last_fence),
     CASE(ranks_spin_on_no_op_and_a_flush),
     CASE(empty_transfers_may_have_unlike_types),
+    CASE(allocated_memory_starts_as_zeros),
 };
 
 int main(int argc, char **argv)
