@@ -5,9 +5,9 @@
 
 #include "base/rwlock.h"
 
-/* How waiting writers ask new readers to hold back (lock_word.c). */
+/* How ranks that wait for a lock ask newcomers to hold back (lock_word.c). */
 struct claim {
-    uint32_t writers;
+    uint32_t waiters;
     uint64_t patience; /* nanoseconds */
     uint64_t until;
 };
@@ -22,8 +22,9 @@ struct directory {
 
 struct member {
     OWN_LINE uint64_t lock;
-    struct claim claim;
-    uint32_t awaited; /* which lock this rank waits for */
+    struct claim claim;   /* of writers, on new readers */
+    struct claim overdue; /* of all who have waited long, on new writers */
+    uint32_t awaited;     /* which lock this rank waits for */
     OWN_LINE struct directory directory;
 };
 

@@ -22,6 +22,7 @@
 #define WRITER_SHIFT 32
 #define AWAITS_ANY UINT32_MAX
 #define FIRST_PATIENCE_NS 200000
+#define OVERDUE_NS 5000000
 
 static uint64_t *word_of(const struct window *window, int rank)
 {
@@ -126,10 +127,10 @@ static struct claim *claim_on(const struct window *window, int rank)
 }
 
 /*
- * Until when a new reader holds back for waiting writers. Readers must not starve them, but a
- * writer may be waiting for a holder that in turn waits for this reader. So a spell of holding back
- * is followed by an equally long spell of free passage, and the next spell is twice as long. Races
- * here only change the lengths.
+ * Until when a newcomer holds back for a claim. It must not starve the waiters, but they may be
+ * waiting for a holder that in turn waits for this newcomer. So a spell of holding back is followed
+ * by an equally long spell of free passage, and the next spell is twice as long. Races here only
+ * change the lengths.
  */
 static uint64_t deference(struct claim *claim)
 {
@@ -144,14 +145,40 @@ static uint64_t deference(struct claim *claim)
     return now + patience;
 }
 
-static void change_claims(struct window *window, int rank, bool waits)
+static void change_claim(struct claim *claim, bool waits)
 {
-    struct claim *claims[] = {claim_on(window, rank), claim_on(window, EVENT_ALL_RANKS)};
-    for (size_t i = 0; i < COUNT_OF(claims); i++) {
-        fetch_add(&claims[i]->writers, waits ? 1 : UINT32_MAX);
-        if (!waits)
-            store_relaxed(&claims[i]->patience, 0);
+    fetch_add(&claim->waiters, waits ? 1 : UINT32_MAX);
+    if (!waits)
+        store_relaxed(&claim->patience, 0);
+}
+
+static void claim_against_readers(struct window *window, int rank, bool waits)
+{
+    change_claim(claim_on(window, rank), waits);
+    change_claim(claim_on(window, EVENT_ALL_RANKS), waits);
+}
+
+static void claim_against_writers(struct window *window, int rank, bool waits)
+{
+    for (int target = 0; target < window->size; target++) {
+        if (rank == EVENT_ALL_RANKS || rank == target)
+            change_claim(&window->control->members[target].overdue, waits);
     }
+}
+
+static struct claim *claim_to_heed(const struct window *window, int rank, bool exclusive)
+{
+    return exclusive ? &window->control->members[rank].overdue : claim_on(window, rank);
+}
+
+static void defer(const struct window *window, struct claim *claim)
+{
+    if (!load_ordered(&claim->waiters))
+        return;
+    uint64_t until = deference(claim);
+    WAIT_UNTIL_TIME(!load_acquire(&claim->waiters) || !load_relaxed(&claim->patience) ||
+                        clock_ns() >= until,
+                    until, WAIT_LOCK, "another rank to lock %s first", window_label(window));
 }
 
 static uint32_t *shared_holds(const struct window *window, int holder, int rank)
@@ -193,6 +220,21 @@ static const char *describe(const struct window *window, int rank, bool exclusiv
     return text;
 }
 
+/* A writer that locks again at once would always beat a sleeper, so a long wait makes a claim. */
+static void contend(struct window *window, int rank, bool exclusive)
+{
+    uint64_t overdue = clock_ns() + OVERDUE_NS;
+    bool taken;
+    WAIT_UNTIL_TIME((taken = try_again(window, rank, exclusive)) || clock_ns() >= overdue, overdue,
+                    WAIT_LOCK, "%s", describe(window, rank, exclusive));
+    if (taken)
+        return;
+    claim_against_writers(window, rank, true);
+    WAIT_UNTIL(try_again(window, rank, exclusive), WAIT_LOCK, "%s",
+               describe(window, rank, exclusive));
+    claim_against_writers(window, rank, false);
+}
+
 void lock_word_await(struct window *window, int rank, bool exclusive)
 {
     struct control *control = window->control;
@@ -201,19 +243,12 @@ void lock_word_await(struct window *window, int rank, bool exclusive)
     exchange(awaited, threaded ? AWAITS_ANY : awaited_mark(rank));
     fetch_add(&control->lock_waiters, 1);
 
-    struct claim *claim = claim_on(window, rank);
-    if (exclusive) {
-        change_claims(window, rank, true);
-    } else if (load_ordered(&claim->writers)) {
-        uint64_t until = deference(claim);
-        WAIT_UNTIL_TIME(!load_acquire(&claim->writers) || !load_relaxed(&claim->patience) ||
-                            clock_ns() >= until,
-                        until, WAIT_LOCK, "a writer to go first on %s", window_label(window));
-    }
-    WAIT_UNTIL(try_again(window, rank, exclusive), WAIT_LOCK, "%s",
-               describe(window, rank, exclusive));
+    defer(window, claim_to_heed(window, rank, exclusive));
     if (exclusive)
-        change_claims(window, rank, false);
+        claim_against_readers(window, rank, true);
+    contend(window, rank, exclusive);
+    if (exclusive)
+        claim_against_readers(window, rank, false);
     else
         store_relaxed(shared_holds(window, window->rank, rank), 1);
 
@@ -224,9 +259,17 @@ void lock_word_await(struct window *window, int rank, bool exclusive)
 
 bool lock_word_try(struct window *window, int rank, bool exclusive)
 {
-    if (exclusive)
-        return try_exclusive(window, rank);
-    if (load_relaxed(&claim_on(window, rank)->writers) || !try_lock(window, rank, false))
+    uint32_t *claimed = &claim_to_heed(window, rank, exclusive)->waiters;
+    if (exclusive) {
+        /* The claim shares the word's line, which a look beforehand would fetch twice. */
+        if (!try_exclusive(window, rank))
+            return false;
+        if (LIKELY(!load_relaxed(claimed)))
+            return true;
+        let_go(window, rank, true);
+        return false;
+    }
+    if (load_relaxed(claimed) || !try_lock(window, rank, false))
         return false;
     store_relaxed(shared_holds(window, window->rank, rank), 1);
     return true;
