@@ -21,11 +21,18 @@ bool copy_outgrows_cache(size_t bytes);
 void copy_streaming(char *to, const char *from, size_t bytes);
 void copy_streaming_end(void);
 
-/* Copies from `width` to twice `width` bytes, for a constant `width` of at most 16. */
+/*
+ * Copies from `width` to twice `width` bytes, for a constant `width` of at most 16. A single word
+ * is stored only once: it may be a flag, which its reader clears as soon as it sees it.
+ */
 ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t bytes, size_t width)
 {
     char head[16], tail[16];
     memcpy(head, from, width);
+    if (bytes == width) {
+        memcpy(to, head, width);
+        return;
+    }
     memcpy(tail, from + bytes - width, width);
     memcpy(to, head, width);
     memcpy(to + bytes - width, tail, width);
