@@ -21,6 +21,9 @@
 /* Each splits a mapping in three, and makes the list that every adoption reads longer. */
 #define MOST_ARENAS 2048
 
+/* Pages that were given back stay a mapping of their own. The kernel allows about twice this. */
+#define MOST_MAPPINGS 32768
+
 static size_t mappings_seen;
 
 /* The areas under a region, cut to its pages. */
@@ -173,6 +176,10 @@ static bool approve(struct plan *plan, const struct maps *maps, uint64_t budget,
                     struct refusal *refusal)
 {
     refusal->reason = cut_out(plan, maps);
+    if (!refusal->reason && plan->fresh && maps->count > MOST_MAPPINGS) {
+        *refusal = (struct refusal){"the process has too many mappings", 0};
+        return false;
+    }
     if (!refusal->reason && plan->fresh)
         refusal->reason = objection_to_moving(plan, maps);
     if (refusal->reason || !plan->fresh)

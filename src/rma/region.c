@@ -23,11 +23,9 @@ static void set_price(struct region *region, uint64_t price, const char *reason)
     store_release(&region->record->wanted, 0);
 }
 
-static void try_to_adopt(struct region *region)
+static void try_to_adopt(struct region *region, uint64_t budget)
 {
     struct region_record *record = region->record;
-    uint64_t budget =
-        region->window->adopt == ADOPT_ALWAYS ? ADOPT_PRICELESS : load_relaxed(&record->spent);
     struct refusal refusal;
     region->adoption = adopt(record->address, record->size, budget, &refusal);
     if (!region->adoption) {
@@ -44,7 +42,7 @@ static void follow_policy(struct region *region)
     if (region->record->way != WAY_COPIED)
         return;
     if (region->window->adopt == ADOPT_ALWAYS)
-        try_to_adopt(region);
+        try_to_adopt(region, ADOPT_PRICELESS);
     else if (region->window->adopt == ADOPT_NEVER)
         set_price(region, ADOPT_PRICELESS, "adoption is turned off");
     else
@@ -62,6 +60,7 @@ void region_apply_policy(const struct window *window)
     }
 }
 
+/* Never priceless: the promise that goes with ADOPT_ALWAYS does not cover this moment. */
 static bool adopt_what_is_wanted(void)
 {
     uint32_t *wanted = &job_rank(job.rank)->door.adoption_wanted;
@@ -71,7 +70,7 @@ static bool adopt_what_is_wanted(void)
         struct region *region = region_of(link);
         if (region->record->way == WAY_COPIED && load_acquire(&region->record->wanted) &&
             region->window->adopt != ADOPT_NEVER)
-            try_to_adopt(region);
+            try_to_adopt(region, load_relaxed(&region->record->spent));
     }
     return true;
 }

@@ -99,6 +99,25 @@ static void thread_started_after_adoption_loses_nothing(void)
     }
 }
 
+/* The promise of `always` covers the call that makes the window, and no later try. */
+static void many_mappings_delay_adoption_until_it_is_safe(void)
+{
+    size_t page = (size_t)getpagesize(), pages = 33000;
+    char *striped = map_pages(pages * page, MAP_PRIVATE, -1);
+    for (size_t i = 0; i < pages; i += 2)
+        EXPECT_EQ(mprotect(striped + i * page, page, PROT_READ), 0);
+    begin();
+    struct exposed e = expose_as((void *)memory, BYTES, "always", false);
+    EXPECT_COPIED(e.win, "the process has too many mappings");
+    munmap(striped, pages * page);
+    pthread_t thread = start(store_and_read);
+    drive_to_refusal(&e, RUNNING);
+    finish(thread);
+    drive_to_adoption(&e);
+    withdraw(&e);
+    expect_no_store_lost();
+}
+
 static sem_t work_to_do;
 
 static void *sleep_as_a_pool_does(void *unused)
@@ -223,6 +242,7 @@ static const struct test_case cases[] = {
     CASE(thread_started_after_adoption_loses_nothing),
     CASE(sleeping_thread_allows_adoption),
     CASE(always_adopts_beside_a_running_thread),
+    CASE(many_mappings_delay_adoption_until_it_is_safe),
     CASE(another_threads_stack_stays_copied),
     CASE(fork_survives_an_adopted_stream),
 };
