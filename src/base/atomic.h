@@ -1,8 +1,10 @@
 /*
  * The whole vocabulary of atomics, over libatomic_ops, for uint8_t to uint64_t.
  *
- * Every read-modify-write returns the old value and is sequentially consistent. Only hardware
- * atomics are used: the emulations of libatomic_ops take locks that are private to a process.
+ * Every read-modify-write returns the old value, and both acquires and releases; a failed
+ * compare_swap only acquires. On aarch64 none is a fence, despite the "full" in its name: a later
+ * load may pass its store, unless that is a load_ordered. Only hardware atomics are used: the
+ * emulations of libatomic_ops take locks that are private to a process.
  */
 #ifndef ORIEL_BASE_ATOMIC_H
 #define ORIEL_BASE_ATOMIC_H
@@ -54,6 +56,13 @@ ALWAYS_INLINE void fence_full(void)
 #else
     AO_nop_full();
 #endif
+}
+
+/* Makes the read-modify-write just before it a full fence. */
+ALWAYS_INLINE void fence_after_atomic(void)
+{
+    if (!ATOMICS_FENCE)
+        fence_full();
 }
 
 /* Orders earlier loads before everything later. */

@@ -5,7 +5,7 @@
  * change, fences, and reads `sleepers`. The sleeper raises `sleepers` (a full fence), reads
  * `rings`, and only then looks for the change. So either the sleeper sees the change, or the
  * ringer sees the sleeper and advances `rings`, which fails or ends the futex wait. `pending` works
- * the same way for a poller, which clears it by exchange before it looks.
+ * the same way for a poller, which clears it and fences before it looks.
  */
 #ifndef ORIEL_BASE_BELL_H
 #define ORIEL_BASE_BELL_H

@@ -74,8 +74,10 @@ void wait_poll(void)
     static unsigned idle_polls;
 
     /* On a crowded machine `pending` stays set, which sends every poll here. */
-    if (!crowded && wait_poll_due())
+    if (!crowded && wait_poll_due()) {
         exchange(&wait_bell->pending, 0);
+        fence_after_atomic();
+    }
     if (wait_progress())
         store_relaxed(&wait_bell->pending, 1);
     else if ((crowded || call_mode & CALL_THREADED) && ++idle_polls % POLLS_PER_YIELD == 0)
