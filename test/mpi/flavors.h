@@ -163,8 +163,8 @@ static inline void window_load(const struct window *w, void *data)
 {
     MPI_Barrier(w->comm);
     MPI_Win_lock(MPI_LOCK_EXCLUSIVE, w->rank, 0, w->win);
-    if (w->bytes > 0)
-        memcpy(data, w->base, w->bytes);
+    EXPECT(w->bytes > 0);
+    memcpy(data, w->base, w->bytes);
     MPI_Win_unlock(w->rank, w->win);
     MPI_Barrier(w->comm);
 }
@@ -194,6 +194,8 @@ static inline void window_advance(struct window *w)
     window_close(w);
     if (w->flavor + 1 < FLAVORS)
         *w = window_open(w->flavor + 1, w->bytes, w->unit);
+    else
+        *w = (struct window){.win = MPI_WIN_NULL};
 }
 
 /* The displacement that names unit number `index` of the target's memory. */

@@ -73,7 +73,7 @@ struct element {
 #define PAIR(type, format, value, index_format, index)                    \
     {#type, type, LOCATING, sizeof(PAIR_OF(value, index)),                \
      {{format, 0, sizeof(value)},                                         \
-      {index_format, sizeof(value) > sizeof(index) ? sizeof(value) : sizeof(index), sizeof(index)}}}
+      {index_format, offsetof(PAIR_OF(value, index), second), sizeof(index)}}}
 
 static const struct element elements[] = {
     C_INTEGER(MPI_CHAR, (char)-1 < 0 ? SIGNED : UNSIGNED, char),
@@ -154,6 +154,7 @@ static inline unsigned ieee_bias(size_t width)
 
 static inline uwide ieee_encode(wide value, size_t width)
 {
+    EXPECT(width >= 2);
     if (value == 0)
         return 0;
     unsigned fraction_bits = ieee_fraction_bits(width);
@@ -196,6 +197,8 @@ static inline wide part_load(const struct part *part, const char *element)
         memcpy(&value, element + part->offset, sizeof value);
         return (long)value;
     }
+    if (part->width == 0)
+        return 0;
     uwide bits = 0;
     memcpy(low_bytes(&bits, part->width), element + part->offset, part->width);
     if (part->format == IEEE)

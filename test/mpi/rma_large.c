@@ -40,7 +40,7 @@ static void displacements_and_strides(void)
     MPI_Type_commit(&both_ends);
     FOR_EACH_FLAVOR (flavor) {
         struct window w = open_huge(flavor, sizeof(int));
-        int values[2] = {10, 20}, old[2];
+        int values[2] = {10, 20}, old[2] = {0};
         MPI_Win_fence(0, w.win);
         if (rank == 0)
             MPI_Put(values, 2, MPI_INT, 1, window_disp(&w, 1, 5), 1, both_ends, w.win);

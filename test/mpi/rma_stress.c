@@ -127,7 +127,7 @@ static void plan_epoch(struct program *p)
         role_flushed_chain};
     p->mode = (enum sync_mode)draw_below(&p->state, SYNC_MODES);
     p->step_count = 0;
-    memset(p->talks, 0, (size_t)(size * size));
+    memset(p->talks, 0, (size_t)size * (size_t)size);
     for (int i = 0; i < size * ARRAYS; i++)
         roles[draw_below(&p->state, COUNT_OF(roles))](p, &p->arrays[i]);
 }
@@ -280,7 +280,7 @@ static void run_seed(uint64_t seed)
                                                                     run_passive_epoch};
     struct program p = {.state = seed};
     int longest = seed % 8 == 0 ? 2000 : 40;
-    size_t bytes = (size_t)(ARRAYS * (longest + 2) * WIDEST_ELEMENT);
+    size_t bytes = ((size_t)longest + 2) * ARRAYS * WIDEST_ELEMENT;
     snprintf(last_words, sizeof last_words, "rank %d stopped in seed %" PRIu64 "\n", rank, seed);
     p.window = window_open_raw((enum flavor)(seed % FLAVORS), MPI_COMM_WORLD, bytes, 1);
     p.reference = zeroed((size_t)size, bytes);

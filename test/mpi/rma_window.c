@@ -114,7 +114,7 @@ static void each_rank_has_its_own_size_and_unit(void)
 {
     int unit = (int)sizeof(int) * (rank + 1);
     FOR_EACH_FLAVOR (flavor) {
-        struct window w = window_open(flavor, (size_t)((rank + 2) * unit), unit);
+        struct window w = window_open(flavor, ((size_t)rank + 2) * (size_t)unit, unit);
         if (!window_is_dynamic(&w))
             expect_ring_works(&w, (size_t)next_rank() + 2);
         window_close(&w);
@@ -214,9 +214,10 @@ static void allocations_do_not_overlap(void)
     enum { BLOCKS = 60 };
     unsigned char *blocks[BLOCKS];
     for (int i = 0; i < BLOCKS; i++) {
-        MPI_Alloc_mem(i * i * i, MPI_INFO_NULL, &blocks[i]);
-        if (i > 0)
-            memset(blocks[i], i + rank, (size_t)(i * i * i));
+        int bytes = i * i * i;
+        MPI_Alloc_mem(bytes, MPI_INFO_NULL, &blocks[i]);
+        if (bytes > 0)
+            memset(blocks[i], i + rank, (size_t)bytes);
     }
     MPI_Barrier(MPI_COMM_WORLD);
     for (int turn = 0; turn < BLOCKS; turn++) {
