@@ -153,7 +153,7 @@ static int flush_checked(enum event_kind kind, bool all, int rank, MPI_Win handl
     EVENT(kind, window, rank);
     order(kind);
     lock_poll();
-    return MPI_SUCCESS;
+    return event_outcome();
 }
 
 static NOINLINE int flush_generally(const char *name, const void *site, enum event_kind kind,

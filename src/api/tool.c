@@ -137,7 +137,7 @@ API(T_cvar_handle_alloc, int cvar_index, UNUSED void *obj_handle, MPI_T_cvar_han
     const struct setting *setting;
     TRY(setting_at(cvar_index, &setting));
     REQUIRE(handle, MPI_T_ERR_INVALID);
-    TRY(answer(count, setting->type == SETTING_TEXT ? TEXT_ROOM : 1));
+    TRY(answer(count, setting->type >= SETTING_TEXT ? TEXT_ROOM : 1));
     *handle = (MPI_T_cvar_handle)setting;
     return MPI_SUCCESS;
 }
@@ -166,6 +166,7 @@ API(T_cvar_read, MPI_T_cvar_handle handle, void *buf)
         memcpy(buf, setting->value, sizeof(uint64_t));
         break;
     case SETTING_TEXT:
+    case SETTING_SEEDED:
         setting_format(setting, buf, TEXT_ROOM);
         break;
     }

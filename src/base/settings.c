@@ -23,6 +23,8 @@ const struct setting setting_table[] = {
      "which processors each rank may run on"},
     {"ORIEL_DEADLOCK", SETTING_SWITCH, &settings.deadlock, "on|off", "on",
      "report a deadlock and end the job"},
+    {"ORIEL_LAZY", SETTING_SEEDED, &settings.lazy, "off|on|SEED", "off",
+     "hold each RMA operation back until a call completes it; a number shuffles their order"},
     {"MPIEXEC_TIMEOUT", SETTING_NUMBER, &settings.timeout, "SECONDS", "0",
      "report what each rank is doing and end the job after this long; 0 is never"},
 };
@@ -40,6 +42,24 @@ const struct setting *setting_find(const char *name)
         if (strcmp(setting_table[i].name, name) == 0)
             return &setting_table[i];
     return NULL;
+}
+
+static bool store_seeded(struct seeded_switch *value, const char *text)
+{
+    uint64_t seed = 0;
+    int word = text_find_word("off|on", text);
+    if (word < 0 && !text_to_number(text, &seed))
+        return false;
+    *value = (struct seeded_switch){.on = word != 0, .seeded = word < 0, .seed = seed};
+    return true;
+}
+
+static void format_seeded(const struct seeded_switch *value, char *text, size_t size)
+{
+    if (value->seeded)
+        snprintf(text, size, "%" PRIu64, value->seed);
+    else
+        snprintf(text, size, "%s", value->on ? "on" : "off");
 }
 
 static bool store(const struct setting *setting, const char *text)
@@ -61,6 +81,8 @@ static bool store(const struct setting *setting, const char *text)
     case SETTING_TEXT:
         *(const char **)setting->value = *text ? strdup(text) : NULL;
         return true;
+    case SETTING_SEEDED:
+        return store_seeded(setting->value, text);
     }
     return word >= 0;
 }
@@ -69,6 +91,8 @@ bool setting_parse(const struct setting *setting, const char *text)
 {
     if (store(setting, text))
         return true;
+    if (setting->type == SETTING_SEEDED)
+        return FAIL(false, "\"%.100s\" is not on, off or a whole number", text);
     return FAIL(false, "\"%.100s\" is not %s%s", text,
                 setting->type == SETTING_NUMBER ? "a whole number" : "one of ",
                 setting->type == SETTING_NUMBER ? "" : setting->values);
@@ -92,6 +116,9 @@ void setting_format(const struct setting *setting, char *text, size_t size)
     case SETTING_TEXT:
         word = *(const char **)setting->value;
         snprintf(text, size, "%s", word ? word : "");
+        break;
+    case SETTING_SEEDED:
+        format_seeded(setting->value, text, size);
         break;
     }
 }

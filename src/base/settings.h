@@ -11,12 +11,19 @@
 enum adopt_policy { ADOPT_AUTO, ADOPT_ALWAYS, ADOPT_NEVER };
 enum bind_policy { BIND_AUTO, BIND_CORE, BIND_NUMA, BIND_NONE };
 
+struct seeded_switch {
+    bool on;
+    bool seeded;
+    uint64_t seed;
+};
+
 struct settings {
     enum adopt_policy adopt;
     bool cross_copy;
     enum bind_policy bind;
     bool deadlock;
     uint64_t timeout; /* seconds, or 0 */
+    struct seeded_switch lazy;
 };
 
 /* All zero until settings_load. */
@@ -27,6 +34,7 @@ enum setting_type {
     SETTING_CHOICE, /* an enum: the position of a word in `values` */
     SETTING_NUMBER, /* uint64_t */
     SETTING_TEXT,   /* const char *, NULL when empty */
+    SETTING_SEEDED, /* struct seeded_switch: off, on, or on with any whole number */
 };
 
 struct setting {

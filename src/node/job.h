@@ -24,6 +24,7 @@ struct job_rank {
     uint32_t service_threads; /* threads of the library's own */
     int abort_code;           /* set before JOB_ABORTED, as is the next */
     bool abort_explained;
+    uint64_t lazy;   /* a digest of its ORIEL_LAZY, or 0 if that is off */
     int app;         /* from the launcher */
     int numa_node;   /* from the launcher: one more than the rank's node, or 0 */
     int start_error; /* from the launcher: the errno of a program that could not be run */

@@ -67,6 +67,18 @@ struct event {
 void event_observe(void (*observer)(const struct event *event));
 void event_send(const struct event *event);
 
+/*
+ * An observer that performs an operation late passes its fault, already described, to event_fail.
+ * The call that completes the operation returns event_outcome: this thread's first such fault.
+ */
+void event_fail(int code);
+int event_take_fault(void);
+
+static inline int event_outcome(void)
+{
+    return UNLIKELY(call_mode & CALL_OBSERVED) ? event_take_fault() : 0;
+}
+
 /* Takes the kind and then members of struct event. With no observer it costs one test. */
 #define EVENT(kind_, ...)                                              \
     do {                                                               \

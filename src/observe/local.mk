@@ -4,3 +4,4 @@ core_sources += src/observe/observe.c src/observe/observe.h
 core_sources += src/observe/table.c src/observe/table.h
 
 include src/observe/check/local.mk
+include src/observe/lazy/local.mk

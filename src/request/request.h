@@ -26,6 +26,9 @@ struct request_methods {
      */
     int (*finish)(struct request *request, MPI_Status *status);
 
+    /* A call that names this complete request must first wait for another, or fail its test. */
+    void (*hasten)(struct request *request);
+
     int (*cancel)(struct request *request);
 
     /* Only persistent requests have it. The request is active when it runs. */

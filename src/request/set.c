@@ -77,16 +77,30 @@ static void tally_report(struct tally *tally, const struct request_set *set, int
         statuses[position].MPI_ERROR = error;
 }
 
+/* Only requests that an observer holds back need it. */
+static void hasten_all(const struct request_set *set)
+{
+    for (int i = 0; call_mode & CALL_OBSERVED && i < set->count; i++) {
+        struct request *request = handle_object(HANDLE_REQUEST, set->handles[i]);
+        if (request && request->methods->hasten)
+            request->methods->hasten(request);
+    }
+}
+
 int request_set_all(const struct request_set *set, int *flag, MPI_Status *statuses)
 {
     poll_first(set);
     TRY(check_handles(set));
     *flag = false;
+    bool hastened = false;
     for (int i = 0; i < set->count; i++) {
         struct request *request;
         TRY(find_started(set->handles[i], &request));
         if (!request || !request_is_active(request))
             continue;
+        if (!hastened)
+            hasten_all(set);
+        hastened = true;
         if (set->mode != SET_WAIT)
             return MPI_SUCCESS;
         request_await(request);

@@ -32,13 +32,15 @@ struct member {
 struct signals {
     uint32_t posts;
     uint32_t completes;
-    uint32_t locks; /* shared locks that it holds there, for the deadlock report */
+    uint32_t locks;   /* shared locks that it holds there, for the deadlock report */
+    uint32_t parcels; /* under --lazy; the other rank clears it (observe/lazy/parcel.h) */
 };
 
 struct control {
     OWN_LINE uint64_t fence_arrivals;
     OWN_LINE uint64_t free_arrivals;
     uint64_t departures;
+    uint64_t turns; /* under --lazy (observe/lazy/lazy.c) */
     OWN_LINE uint64_t lock_all;
     struct claim claim;
     OWN_LINE uint32_t lock_waiters;

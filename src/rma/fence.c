@@ -36,5 +36,5 @@ int fence(struct window *window, int assertions)
     window->access = assertions & MPI_MODE_NOSUCCEED ? ACCESS_NONE : ACCESS_FENCED;
     store_relaxed(&window->epoch, 0);
     EVENT(EVENT_AFTER_FENCE, window, .assertions = assertions);
-    return MPI_SUCCESS;
+    return event_outcome();
 }

@@ -92,7 +92,7 @@ static inline int unlock_one(struct window *window, int rank)
     lock_release(window, rank, target->hold);
     lock_close_epoch(window, target);
     lock_poll();
-    return MPI_SUCCESS;
+    return event_outcome();
 }
 
 static inline int lock_all(struct window *window, int assertions)
@@ -113,7 +113,7 @@ static inline int unlock_all(struct window *window)
     store_relaxed(&window->epoch, 0);
     window->access = ACCESS_NONE;
     lock_poll();
-    return MPI_SUCCESS;
+    return event_outcome();
 }
 
 #endif

@@ -98,7 +98,7 @@ int pscw_complete(struct window *window)
     window->access = ACCESS_NONE;
     window->started = NULL;
     group_release(group);
-    return MPI_SUCCESS;
+    return event_outcome();
 }
 
 static bool has_completed(struct window *window, int origin)
@@ -133,7 +133,7 @@ int pscw_wait(struct window *window)
                    "rank %d of %s to call MPI_Win_complete", origin, window_label(window));
     }
     end_exposure(window);
-    return MPI_SUCCESS;
+    return event_outcome();
 }
 
 int pscw_test(struct window *window, bool *ended)
@@ -146,5 +146,5 @@ int pscw_test(struct window *window, bool *ended)
         *ended = has_completed(window, member(window, window->posted, i));
     if (*ended)
         end_exposure(window);
-    return MPI_SUCCESS;
+    return event_outcome();
 }

@@ -206,6 +206,8 @@ const struct option option_table[] = {
     {"tag-output|l|prepend-rank", "", tag_output, .help = "start each line with [RANK]"},
     {"timeout", "SECONDS", option_set, .setting = "MPIEXEC_TIMEOUT",
      .help = "after this long, show what each rank is doing and end the job"},
+    {"lazy", "[=SEED]", option_set, .setting = "ORIEL_LAZY", .implied = "on",
+     .help = "hold each RMA operation back until a call completes it"},
     {"version|V", "", print_version, .help = "print the version"},
     {"help|h", "", print_help, .help = "print this text"},
 

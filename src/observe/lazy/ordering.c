@@ -1,0 +1,136 @@
+#include "observe/lazy/ordering.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "observe/lazy/span.h"
+
+enum { RAR = 1, RAW = 2, WAR = 4, WAW = 8, EVERY_ORDER = 15 };
+enum { EVERY_CLASS = (1 << CLASSES) - 1 };
+
+/* A hint that makes no sense is ignored. */
+static unsigned orders_of(const struct window *window)
+{
+    static const char *const names[] = {"rar", "raw", "war", "waw"};
+    const char *hint = info_get(window->hints, "accumulate_ordering");
+    if (hint && strcmp(hint, "none") == 0)
+        return 0;
+    unsigned orders = 0;
+    for (unsigned i = 0; hint && i < COUNT_OF(names); i++)
+        if (strstr(hint, names[i]))
+            orders |= 1u << i;
+    return orders ? orders : EVERY_ORDER;
+}
+
+static enum access_class class_of(const struct held *held)
+{
+    if (!held_fetches(held))
+        return CLASS_WRITES;
+    return held->operation.origin.type ? CLASS_BOTH : CLASS_READS;
+}
+
+static unsigned classes_followed(const struct held *held)
+{
+    static const unsigned orders_from[CLASSES] = {RAR | RAW, WAR | WAW, EVERY_ORDER};
+    static const unsigned orders_after[CLASSES] = {RAR | WAR, RAW | WAW, EVERY_ORDER};
+    unsigned orders = orders_of(held->operation.window) & orders_from[class_of(held)];
+    unsigned classes = 0;
+    for (unsigned older = 0; older < CLASSES; older++)
+        if (orders & orders_after[older])
+            classes |= 1u << older;
+    return classes;
+}
+
+static struct held *member_at(struct link *link)
+{
+    return CONTAINER_OF(link, struct held, in_sequence);
+}
+
+void ordering_init(struct sequence *sequence)
+{
+    *sequence = (struct sequence){0};
+    list_init(&sequence->members);
+}
+
+void ordering_add(struct sequence *sequence, struct held *held)
+{
+    held->follows = classes_followed(held);
+    list_append(&sequence->members, &held->in_sequence);
+}
+
+static void count_blocks(void *count, const struct run *run)
+{
+    *(size_t *)count += run->count;
+}
+
+static void note_blocks(void *context, const struct run *run)
+{
+    struct held *held = context;
+    for (size_t i = 0; i < run->count; i++) {
+        uintptr_t low = (uintptr_t)address_add(run->a, (ptrdiff_t)i * run->a_stride);
+        held->spans[held->span_count++] = (struct span){
+            .low = low, .high = low + run->block, .serial = held->serial, .owner = held};
+    }
+}
+
+static void add_to_index(struct sequence *sequence, struct held *held)
+{
+    const struct operation *operation = &held->operation;
+    held->indexed = true;
+    if (!operation->bytes)
+        return;
+    size_t blocks = 0;
+    buffer_walk_one(&operation->target, operation->bytes, count_blocks, &blocks);
+    held->spans = must_calloc(blocks, sizeof *held->spans);
+    buffer_walk_one(&operation->target, operation->bytes, note_blocks, held);
+
+    struct span **index = &sequence->index[class_of(held)];
+    for (size_t i = 0; i < held->span_count; i++)
+        *index = span_add(*index, &held->spans[i]);
+}
+
+/* Its spans stay, to find its own predecessors with. */
+static void take(struct sequence *sequence, struct held *held, struct batch *batch)
+{
+    struct span **index = &sequence->index[class_of(held)];
+    for (size_t i = 0; i < held->span_count; i++)
+        *index = span_remove(*index, &held->spans[i]);
+    list_remove(&held->in_sequence);
+    batch_add(batch, held);
+}
+
+static void take_predecessors(struct sequence *sequence, const struct held *held,
+                              struct batch *batch)
+{
+    for (unsigned older = 0; older < CLASSES; older++) {
+        for (size_t i = 0; held->follows >> older & 1 && i < held->span_count; i++) {
+            const struct span *found;
+            while ((found = span_find_older(sequence->index[older], &held->spans[i])))
+                take(sequence, found->owner, batch);
+        }
+    }
+}
+
+static void take_exactly(struct sequence *sequence, struct held *held, struct batch *batch)
+{
+    for (struct link *link = &held->in_sequence;
+         link != &sequence->members && !member_at(link)->indexed; link = link->previous)
+        add_to_index(sequence, member_at(link));
+    take(sequence, held, batch);
+    for (size_t i = 0; i < batch->count; i++)
+        take_predecessors(sequence, batch->members[i], batch);
+    batch_sort(batch);
+}
+
+void ordering_take(struct sequence *sequence, struct held *held, bool exactly, struct batch *batch)
+{
+    if (!exactly && held->follows == EVERY_CLASS)
+        while (sequence->members.next != &held->in_sequence)
+            take(sequence, member_at(sequence->members.next), batch);
+    if (held->follows && sequence->members.next != &held->in_sequence)
+        take_exactly(sequence, held, batch);
+    else
+        take(sequence, held, batch);
+    for (size_t i = 0; i < batch->count; i++)
+        free(batch->members[i]->spans);
+}

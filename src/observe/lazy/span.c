@@ -1,0 +1,79 @@
+/* A treap, ordered by start and then age, whose priorities are hashes of the nodes' addresses. */
+#include "observe/lazy/span.h"
+
+#include "observe/lazy/scramble.h"
+
+static bool outranks(const struct span *a, const struct span *b)
+{
+    return scramble((uintptr_t)a) > scramble((uintptr_t)b);
+}
+
+/* Under which child of `root` the span belongs. */
+static int side_of(const struct span *root, const struct span *span)
+{
+    if (span->low != root->low)
+        return span->low > root->low;
+    return span->serial != root->serial ? span->serial > root->serial : span > root;
+}
+
+static struct span *summarize(struct span *root)
+{
+    root->highest = root->high;
+    root->oldest = root->serial;
+    for (int side = 0; side < 2; side++) {
+        const struct span *child = root->children[side];
+        if (child && child->highest > root->highest)
+            root->highest = child->highest;
+        if (child && child->oldest < root->oldest)
+            root->oldest = child->oldest;
+    }
+    return root;
+}
+
+struct span *span_add(struct span *set, struct span *span)
+{
+    if (!set) {
+        span->children[0] = span->children[1] = NULL;
+        return summarize(span);
+    }
+    int side = side_of(set, span);
+    struct span *child = set->children[side] = span_add(set->children[side], span);
+    if (!outranks(child, set))
+        return summarize(set);
+    set->children[side] = child->children[!side];
+    child->children[!side] = summarize(set);
+    return summarize(child);
+}
+
+static struct span *join(struct span *left, struct span *right)
+{
+    if (!left || !right)
+        return left ? left : right;
+    if (outranks(left, right)) {
+        left->children[1] = join(left->children[1], right);
+        return summarize(left);
+    }
+    right->children[0] = join(left, right->children[0]);
+    return summarize(right);
+}
+
+struct span *span_remove(struct span *set, struct span *span)
+{
+    if (set == span)
+        return join(span->children[0], span->children[1]);
+    int side = side_of(set, span);
+    set->children[side] = span_remove(set->children[side], span);
+    return summarize(set);
+}
+
+struct span *span_find_older(struct span *set, const struct span *span)
+{
+    for (; set && set->highest > span->low && set->oldest < span->serial; set = set->children[1]) {
+        struct span *found = span_find_older(set->children[0], span);
+        if (found || set->low >= span->high)
+            return found;
+        if (set->high > span->low && set->serial < span->serial)
+            return set;
+    }
+    return NULL;
+}
