@@ -26,34 +26,43 @@ ALWAYS_INLINE char *block_at(const struct side *side, bool listed, size_t index)
     return address_add(side->base, listed ? side->offsets[index] : (ptrdiff_t)index * side->stride);
 }
 
-ALWAYS_INLINE void move_blocks(const struct strip *strip, bool a_listed, bool b_listed,
-                               size_t width, bool exact)
+ALWAYS_INLINE void advance(struct side *side, bool listed, size_t blocks)
 {
-    const struct strip s = *strip; /* out of reach of the stores below */
-    size_t i = 0;
-    for (; exact && width <= VECTOR && i + BATCH <= s.count; i += BATCH) {
+    if (listed)
+        side->offsets += blocks;
+    else
+        side->base = address_add(side->base, (ptrdiff_t)blocks * side->stride);
+}
+
+/* The strip is a copy, out of reach of the stores. */
+ALWAYS_INLINE void move_blocks(struct strip s, bool a_listed, bool b_listed, size_t width,
+                               bool exact)
+{
+    for (; exact && width <= VECTOR && s.count >= BATCH; s.count -= BATCH) {
         char held[BATCH][VECTOR];
 #pragma GCC unroll 4
         for (size_t k = 0; k < BATCH; k++)
-            memcpy(held[k], block_at(&s.b, b_listed, i + k), min_size(width, VECTOR));
+            memcpy(held[k], block_at(&s.b, b_listed, k), min_size(width, VECTOR));
 #pragma GCC unroll 4
         for (size_t k = 0; k < BATCH; k++)
-            memcpy(block_at(&s.a, a_listed, i + k), held[k], min_size(width, VECTOR));
+            memcpy(block_at(&s.a, a_listed, k), held[k], min_size(width, VECTOR));
+        advance(&s.a, a_listed, BATCH);
+        advance(&s.b, b_listed, BATCH);
     }
-    for (; i < s.count; i++)
+    for (size_t i = 0; i < s.count; i++)
         move_block(block_at(&s.a, a_listed, i), block_at(&s.b, b_listed, i), s.block, width, exact);
 }
 
 ALWAYS_INLINE void move_strip(const struct strip *strip, size_t width, bool exact)
 {
     if (!strip->a.offsets && !strip->b.offsets)
-        move_blocks(strip, false, false, width, exact);
+        move_blocks(*strip, false, false, width, exact);
     else if (!strip->a.offsets)
-        move_blocks(strip, false, true, width, exact);
+        move_blocks(*strip, false, true, width, exact);
     else if (!strip->b.offsets)
-        move_blocks(strip, true, false, width, exact);
+        move_blocks(*strip, true, false, width, exact);
     else
-        move_blocks(strip, true, true, width, exact);
+        move_blocks(*strip, true, true, width, exact);
 }
 
 /* move_N is for blocks of N bytes, and move_over_N for those between N and 2 N. */

@@ -71,14 +71,12 @@ static COLD void close_guard(struct guard *guard)
     store_release(&guard->state.value, GUARD_CLOSED);
 }
 
-uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
+static NOINLINE uint32_t lock_patiently(struct guard *guard, uint32_t stripes, uint32_t missing)
 {
-    uint32_t stripes = stripes_of(position, size);
     unsigned tries = 0;
-
     /* In the order of their numbers, so that holders cannot deadlock. */
-    for (uint32_t left = stripes; left; left &= left - 1) {
-        uint32_t *lock = &guard->locks[__builtin_ctz(left)].value;
+    for (; missing; missing &= missing - 1) {
+        uint32_t *lock = &guard->locks[__builtin_ctz(missing)].value;
         while (UNLIKELY(exchange(lock, 1))) {
             while (load_relaxed(lock))
                 wait_briefly(&tries);
@@ -91,6 +89,20 @@ uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
             wait_briefly(&tries);
     }
     return stripes;
+}
+
+uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
+{
+    uint32_t stripe = guard_stripe(position);
+    if (position % GUARD_SPAN + size > GUARD_SPAN ||
+        UNLIKELY(exchange(&guard->locks[stripe].value, 1))) {
+        uint32_t stripes = stripes_of(position, size);
+        return lock_patiently(guard, stripes, stripes);
+    }
+    uint32_t visitors = load_acquire(&guard->state.value); /* 0 if closed */
+    for (unsigned i = 0; i < slots_in_use; i++)
+        visitors |= load_ordered(&guard->slots[i].value);
+    return UNLIKELY(visitors) ? lock_patiently(guard, 1U << stripe, 0) : 1U << stripe;
 }
 
 void guard_unlock(struct guard *guard, uint32_t stripes)
