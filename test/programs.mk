@@ -2,7 +2,7 @@
 #   source   the C file          program  the executable
 #   kind     mpi or unit         flags    what the file's test-cflags directive asks for
 
-common = -std=c11 -D_GNU_SOURCE -pthread -Wall -Wextra -Wconversion $(BUILD_CFLAGS)
+common = -std=c11 -D_GNU_SOURCE -pthread -Wall -Wextra -Wconversion $(BUILD_CFLAGS) -g
 
 ifeq ($(kind),unit)
 compiler = $(BUILD_CC) $(common) $(UNIT_CFLAGS) -I$(SRCDIR)/src -I$(SRCDIR)/include
