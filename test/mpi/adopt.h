@@ -95,10 +95,11 @@ static inline bool on_all_ranks(bool condition)
 static inline void drive_until(struct exposed *e, const char *key, const char *value)
 {
     for (int round = 0; !on_all_ranks(strcmp(hint_of(e->win, key), value) == 0); round++) {
-        if (round == 75000)
+        if (round == 3000)
             FAIL("%s never became \"%s\": the reason here is \"%s\"", key, value,
                  hint_of(e->win, "oriel_copied_reason"));
-        count(e, 20); /* few, since without cross-copy each is a turn of both ranks */
+        /* Few at first, since without cross-copy each needs a turn of both ranks. */
+        count(e, round < 6 ? 8 << round : 500);
     }
     count(e, 10);
     MPI_Barrier(MPI_COMM_WORLD);
