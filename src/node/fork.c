@@ -76,7 +76,7 @@ void fork_prepare(void)
     if (whole)
         catch_faults();
     /* From here on the heap must not change. */
-    for (size_t i = 0; i < snapshot_count; i++) {
+    for (size_t i = 0; snapshots && i < snapshot_count; i++) {
         struct snapshot *snapshot = &snapshots[i];
         snapshot->copy.size = snapshot->area.pages.size;
         snapshot->copy.start = pages_new(snapshot->copy.size);

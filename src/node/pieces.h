@@ -28,7 +28,7 @@ static inline struct iovec pieces_take(struct pieces *list, size_t most)
 
 static inline void pieces_skip(struct pieces *list, size_t bytes)
 {
-    while (bytes)
+    while (bytes && list->count)
         bytes -= pieces_take(list, bytes).iov_len;
 }
 
