@@ -39,7 +39,7 @@ for fault in sound crash-in-get hang-in-accumulate lose-puts; do
     make_peer $fault
 done
 
-run_ok compare -r 2 --timeout 3 put get acc cas barrier/ranks=3 barrier/multiple launch resident \
+run_ok compare -r 2 --timeout 10 put get acc cas barrier/ranks=3 barrier/multiple launch resident \
     -p crashes=crash-in-get -p hangs=hang-in-accumulate -p lies=lose-puts/bin \
     -p broken=false,sound/bin/mpiexec --json results.json
 time='[0-9.]+ [^ ]*s'

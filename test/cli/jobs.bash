@@ -7,7 +7,7 @@ ulimit -c 0
 
 # eventually COMMAND... tries until it succeeds, for far longer than it should take.
 eventually() {
-    local deadline=$((SECONDS + 20))
+    local deadline=$((SECONDS + 60))
     until "$@"; do
         ((SECONDS < deadline)) || fail "never came true: $*"
         sleep 0.02

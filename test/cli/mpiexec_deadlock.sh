@@ -36,21 +36,25 @@ slow_peer_costs_no_processor_time() {
     (($(<stdout) < 200)) || fail "the waiting rank did not sleep"
 }
 
-stopped_rank() {
-    start 2 mpiexec -n 2 --timeout 3 ../fate ring
-    sleep 0.1
-    kill -STOP "$(<pid.1)"
-    finish
-    expect_status 124
-    expect_stderr '^  rank 1: stopped'
+# times_out FATE PATTERN. A slow machine gets longer for its ranks to reach the state described.
+times_out() {
+    local seconds
+    for seconds in 2 10 50; do
+        MPIEXEC_TIMEOUT=$seconds run mpiexec -n 2 ../fate "$1"
+        expect_status 124
+        expect_stderr "^mpiexec: timeout: the job did not end within $seconds s"
+        ! grep -Eq "$2" stderr || break
+    done
+    expect_stderr "$2"
     expect_no_rank_left
 }
 
+stopped_rank() {
+    times_out stop '^  rank 1: stopped'
+}
+
 turned_off() {
-    ORIEL_DEADLOCK=off MPIEXEC_TIMEOUT=2 run mpiexec -n 2 ../fate ring
-    expect_status 124
-    expect_stderr '^mpiexec: timeout: the job did not end within 2 s'
-    expect_stderr '^  rank 1: MPI_Recv: '
+    ORIEL_DEADLOCK=off times_out ring '^  rank 1: MPI_Recv: '
 }
 
 timeout_before_init() {

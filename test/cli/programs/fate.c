@@ -97,6 +97,23 @@ static void ring_of_receives(void)
     receive_from((rank + 1) % size);
 }
 
+static void stop_self(int signal_number)
+{
+    (void)signal_number;
+    raise(SIGSTOP);
+}
+
+/* The victim stops while it waits in MPI, well before a deadlock could be reported. */
+static void stop_in_ring(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (is_victim()) {
+        signal(SIGALRM, stop_self);
+        ualarm(50000, 0);
+    }
+    ring_of_receives();
+}
+
 static void wait_for_finalized(void)
 {
     if (rank == 0)
@@ -180,6 +197,7 @@ static const struct {
     {"abort", abort_job},
     {"fail-after-finalize", fail_after_finalize},
     {"ring", ring_of_receives},
+    {"stop", stop_in_ring},
     {"wait-for-finalized", wait_for_finalized},
     {"idle", idle},
     {"threads-late-sender", threads_late_sender},
