@@ -25,6 +25,8 @@ const struct setting setting_table[] = {
      "report a deadlock and end the job"},
     {"ORIEL_LAZY", SETTING_SEEDED, &settings.lazy, "off|on|SEED", "off",
      "hold each RMA operation back until a call completes it; a number shuffles their order"},
+    {"ORIEL_CHECK", SETTING_SWITCH, &settings.check, "on|off", "off",
+     "report races and false assertions in the use of windows"},
     {"MPIEXEC_TIMEOUT", SETTING_NUMBER, &settings.timeout, "SECONDS", "0",
      "report what each rank is doing and end the job after this long; 0 is never"},
 };

@@ -22,6 +22,7 @@ struct settings {
     bool cross_copy;
     enum bind_policy bind;
     bool deadlock;
+    bool check;
     uint64_t timeout; /* seconds, or 0 */
     struct seeded_switch lazy;
 };

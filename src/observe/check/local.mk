@@ -1,0 +1,38 @@
+core_sources += src/observe/check/access.c src/observe/check/access.h
+core_sources += src/observe/check/batch.h
+core_sources += src/observe/check/check.c src/observe/check/check.h
+core_sources += src/observe/check/clock.c src/observe/check/clock.h
+core_sources += src/observe/check/finding.c src/observe/check/finding.h
+core_sources += src/observe/check/flag.c src/observe/check/flag.h
+core_sources += src/observe/check/handover.c src/observe/check/handover.h
+core_sources += src/observe/check/hooks.h
+core_sources += src/observe/check/key.h
+core_sources += src/observe/check/ledger.c src/observe/check/ledger.h
+core_sources += src/observe/check/locking.c src/observe/check/locking.h
+core_sources += src/observe/check/pairing.c src/observe/check/pairing.h
+core_sources += src/observe/check/place.c src/observe/check/place.h
+core_sources += src/observe/check/promise.c src/observe/check/promise.h
+core_sources += src/observe/check/report.c src/observe/check/report.h
+core_sources += src/observe/check/rule.c src/observe/check/rule.h
+core_sources += src/observe/check/shadow.c src/observe/check/shadow.h
+core_sources += src/observe/check/shared.h
+core_sources += src/observe/check/site.c src/observe/check/site.h
+core_sources += src/observe/check/source.c src/observe/check/source.h
+core_sources += src/observe/check/watch.c src/observe/check/watch.h
+
+# What mpicc --check links into a program, and the options that go with it.
+checkerdir = $(libdir)/oriel
+checker_LIBRARIES = libwatch.a
+checker_DATA = wrap.options
+dist_checker_DATA = src/observe/check/runtime/gcc.specs
+CLEANFILES += wrap.options
+
+libwatch_a_CFLAGS = $(AM_CFLAGS) -fPIC -fno-sanitize=all -fno-lto
+libwatch_a_SOURCES = src/observe/check/runtime/runtime.h
+libwatch_a_SOURCES += src/observe/check/runtime/atomics.c
+libwatch_a_SOURCES += src/observe/check/runtime/memory.c
+libwatch_a_SOURCES += src/observe/check/runtime/openmp.c
+libwatch_a_SOURCES += src/observe/check/runtime/threads.c
+
+wrap.options: libwatch.a
+	$(AM_V_GEN)$(NM) libwatch.a | sed -n 's/.* T __wrap_/-Wl,--wrap=/p' >$@

@@ -208,6 +208,8 @@ const struct option option_table[] = {
      .help = "after this long, show what each rank is doing and end the job"},
     {"lazy", "[=SEED]", option_set, .setting = "ORIEL_LAZY", .implied = "on",
      .help = "hold each RMA operation back until a call completes it"},
+    {"check", "", option_set, .setting = "ORIEL_CHECK", .implied = "on",
+     .help = "report races and false assertions; see also mpicc --check"},
     {"version|V", "", print_version, .help = "print the version"},
     {"help|h", "", print_help, .help = "print this text"},
 

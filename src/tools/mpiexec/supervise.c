@@ -323,6 +323,7 @@ int supervise(const struct plan *plan, pid_t front, const sigset_t *rank_mask)
             take_signal(run.next_step - now);
     }
     output_failed();
+    verdict_on_findings();
     struct pollfd errors = {.fd = STDERR_FILENO, .events = POLLOUT};
     if (!run.interrupted || poll(&errors, 1, 0) > 0)
         verdict_print();

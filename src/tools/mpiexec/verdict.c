@@ -114,6 +114,13 @@ void verdict_on_loss(int rank)
         verdict_give(EXIT_FAILURE, "rank %d ended without calling MPI_Finalize", rank);
 }
 
+void verdict_on_findings(void)
+{
+    uint32_t count = load_acquire(&job.table->findings);
+    if (count)
+        verdict_give(EXIT_FAILURE, "the checker made %u finding%s", count, count > 1 ? "s" : "");
+}
+
 void verdict_print(void)
 {
     if (verdict.message)

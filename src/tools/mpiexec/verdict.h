@@ -24,6 +24,9 @@ bool verdict_on_exit(const struct plan *plan, int rank, int wait_status);
 /* Judges a rank that aborted or vanished while the wrapper around it lives on. */
 void verdict_on_loss(int rank);
 
+/* At the end of a job: what the checker has found fails one that went well otherwise. */
+void verdict_on_findings(void);
+
 /* Prints the message, if there is one. */
 void verdict_print(void);
 int verdict_status(void);

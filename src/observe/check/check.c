@@ -1,0 +1,268 @@
+/* Hands each event and contact to the part of the checker that it concerns. */
+#include "observe/check/check.h"
+
+#include <stdlib.h>
+
+#include "observe/check/access.h"
+#include "observe/check/finding.h"
+#include "observe/check/flag.h"
+#include "observe/check/handover.h"
+#include "observe/check/locking.h"
+#include "observe/check/pairing.h"
+#include "observe/check/place.h"
+#include "observe/check/promise.h"
+#include "observe/check/shadow.h"
+#include "observe/check/shared.h"
+#include "observe/check/watch.h"
+#include "observe/table.h"
+#include "rma/region.h"
+
+/* What a rank tells the others in a contact. Its clock follows. */
+struct note {
+    uint32_t site; /* of a fence */
+    int assertions;
+};
+
+struct check_shared *check_shared;
+THREAD_LOCAL bool check_locked;
+
+static uint32_t lock;
+static struct table requests;
+static THREAD_LOCAL struct open_request *issuing; /* of the current call, before it has a handle */
+
+void check_lock(void)
+{
+    check_locked = true;
+    heap_lock(&lock);
+}
+
+void check_unlock(void)
+{
+    heap_unlock(&lock);
+    check_locked = false;
+}
+
+static void on_issue(struct ledger *ledger, struct operation *operation)
+{
+    bool fenced = ledger->window->access == ACCESS_FENCE;
+    if (fenced) {
+        struct account *account = ledger_use(ledger, operation->rank);
+        ledger->issued = site_here();
+        if (!account->remote)
+            access_epoch(ledger, (struct traits){.use = USE_EXPOSURE, .access = ACCESS_FENCE},
+                         batch_open(&account->remote), operation->rank, 1);
+    }
+    if (!operation->bytes)
+        return;
+    if (operation->request)
+        issuing = must_calloc(1, sizeof *issuing);
+    promise_check_operation(ledger, operation);
+    access_operation(ledger, operation, issuing);
+    /* In a fence epoch, nothing is learnt before the fence tells all. */
+    if (operation->kind >= OPERATION_ACCUMULATE && !fenced)
+        handover_issue(ledger, operation);
+}
+
+static void on_synchronisation(struct ledger *ledger, const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_POST:
+        pairing_post(ledger, event->detail, event->assertions);
+        break;
+    case EVENT_START:
+        pairing_start(ledger, event->detail, event->assertions);
+        break;
+    case EVENT_COMPLETE:
+        pairing_complete(ledger, event->detail);
+        break;
+    case EVENT_WAIT:
+        pairing_wait(ledger, event->detail);
+        break;
+    case EVENT_LOCK:
+        locking_lock(ledger, event);
+        break;
+    case EVENT_UNLOCK:
+        locking_unlock(ledger, event);
+        break;
+    case EVENT_FLUSH:
+    case EVENT_FLUSH_LOCAL:
+        ledger_complete(ledger, event->rank, event->kind == EVENT_FLUSH);
+        break;
+    case EVENT_AFTER_FENCE:
+    case EVENT_SYNC:
+        break;
+    default:
+        return;
+    }
+    ledger->stored = 0;
+}
+
+static void on_window_event(struct ledger *ledger, const struct event *event)
+{
+    const struct region *region = event->detail;
+    const struct operation *operation = event->detail;
+    switch (event->kind) {
+    case EVENT_AFTER_CREATE:
+        place_add_window(ledger_open(event->window));
+        break;
+    case EVENT_AFTER_FREE:
+        place_remove_window(ledger);
+        ledger_close(ledger);
+        break;
+    case EVENT_ATTACH:
+        place_attach(ledger, region->record->address, region->record->size);
+        break;
+    case EVENT_DETACH:
+        place_detach(ledger, region->record->address);
+        break;
+    case EVENT_SHARED_QUERY:
+        place_add_queried(ledger, event->rank, event->detail);
+        break;
+    case EVENT_ISSUE:
+        on_issue(ledger, event->detail);
+        break;
+    case EVENT_BEFORE_MOVE:
+        if (operation->checked)
+            handover_before_move(operation);
+        break;
+    case EVENT_AFTER_MOVE:
+        if (operation->checked)
+            handover_after_move(operation);
+        break;
+    case EVENT_POSTED:
+        pairing_posted(ledger, event->rank);
+        break;
+    default:
+        on_synchronisation(ledger, event);
+    }
+}
+
+/* An operation that is still pending keeps the record, until a flush completes it. */
+static void abandon(struct open_request *request)
+{
+    if (request && request->ledger)
+        request->freed = true;
+    else
+        free(request);
+}
+
+static void on_request_event(enum event_kind kind, uintptr_t handle)
+{
+    struct open_request *request;
+    if (kind == EVENT_REQUEST) {
+        request = issuing ? issuing : must_calloc(1, sizeof *request);
+        issuing = NULL;
+        request->site = site_here();
+        table_put(&requests, handle, request);
+        return;
+    }
+    request = table_take(&requests, handle);
+    if (request && kind == EVENT_REQUEST_END)
+        ledger_complete_request(request);
+    abandon(request);
+}
+
+static void on_event(const struct event *event)
+{
+    if (!event->window && event->kind < EVENT_REQUEST)
+        return;
+    check_lock();
+    if (event->window)
+        on_window_event(ledger_of(event->window), event);
+    else if (event->kind <= EVENT_REQUEST_FREE)
+        on_request_event(event->kind, (uintptr_t)event->detail);
+    if (!ledger_any_pending())
+        place_unwatch_buffers();
+    check_unlock();
+}
+
+static void begin_fence(struct ledger *ledger, int assertions, struct note *note)
+{
+    *note = (struct note){site_here(), assertions};
+    promise_check_past(ledger, assertions);
+    ledger->issued = 0;
+    ledger_complete(ledger, EVENT_ALL_RANKS, true);
+}
+
+static void on_contact_begin(const struct contact *contact, void *room)
+{
+    struct note *note = room;
+    check_lock();
+    if (contact->buffer.type)
+        access_contact(contact, false);
+    if (contact->kind == CONTACT_FENCE)
+        begin_fence(ledger_of(contact->window), contact->assertions, note);
+    if (note)
+        strand_release((struct clock *)(void *)(note + 1));
+    check_unlock();
+}
+
+static void on_contact_learn(const struct contact *contact, int job_rank, const void *room)
+{
+    const struct note *note = room;
+    check_lock();
+    strand_acquire((const struct clock *)(const void *)(note + 1));
+    if (contact->kind == CONTACT_FENCE) {
+        struct ledger *ledger = ledger_of(contact->window);
+        ledger->accounts[group_rank_of(contact->window->group, job_rank)].no_put =
+            note->assertions & MPI_MODE_NOPUT ? note->site : 0;
+        if (contact->assertions != note->assertions)
+            promise_compare_fences(ledger, contact->assertions, site_here(), note->assertions,
+                                   note->site);
+    }
+    check_unlock();
+}
+
+static void on_contact_end(const struct contact *contact)
+{
+    if (!contact->buffer.type)
+        return;
+    check_lock();
+    access_contact(contact, true);
+    check_unlock();
+}
+
+static void on_call_leave(const struct call *call)
+{
+    if (UNLIKELY(issuing)) {
+        check_lock();
+        abandon(issuing);
+        issuing = NULL;
+        check_unlock();
+    }
+    watch_call_leaves(call);
+}
+
+void check_setup(void)
+{
+    static struct contact_observer contacts = {
+        .begin = on_contact_begin, .learn = on_contact_learn, .end = on_contact_end};
+    static const struct call_observer calls = {watch_call_enters, on_call_leave};
+    if (!settings.check)
+        return;
+    check_shared =
+        heap_root(HEAP_CHECK, sizeof *check_shared + (size_t)job.size * sizeof(struct check_rank));
+    clock_setup();
+    flag_setup();
+    shadow_setup();
+    finding_setup();
+    contacts.note_bytes = sizeof(struct note) + clock_bytes;
+    contact_observe(&contacts);
+    event_observe(on_event);
+    call_observe(&calls);
+    watch_setup();
+}
+
+void check_finish(void)
+{
+    if (!settings.check)
+        return;
+    watch_finish();
+    check_lock();
+    for (size_t i = 0; i < requests.capacity; i++)
+        if (requests.slots[i].key)
+            promise_report_request(requests.slots[i].value);
+    LIST_EACH (link, &ledgers)
+        promise_report_window(CONTAINER_OF(link, struct ledger, link));
+    check_unlock();
+}

@@ -1,0 +1,27 @@
+/*
+ * Flags: locations through which strands hand over to each other, by RMA atomics, C atomics or
+ * locks. Each has a clock, into which a writer releases before its update, and from which a reader
+ * acquires after its read. Their number is fixed; two that share one only order more.
+ */
+#ifndef ORIEL_CHECK_FLAG_H
+#define ORIEL_CHECK_FLAG_H
+
+#include "observe/check/clock.h"
+#include "observe/check/rule.h"
+
+void flag_setup(void);
+
+void flag_release(uint64_t key, const struct clock *from);
+void flag_acquire(uint64_t key, struct clock *into);
+
+/* The same for an element of an accumulate, which also leaves what flag_was_seen needs. */
+void flag_update(uint64_t key, const struct clock *from);
+void flag_fetch(uint64_t key, struct clock *into);
+
+/*
+ * Whether `mark` is an accumulate whose update of that byte has been fetched by a strand that the
+ * current one follows. It has then taken effect, though its origin may not have flushed it yet.
+ */
+bool flag_was_seen(const struct mark *mark, uint64_t key);
+
+#endif

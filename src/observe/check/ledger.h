@@ -1,0 +1,98 @@
+/* A ledger is what this rank's checker keeps about one window: above all, what is still pending. */
+#ifndef ORIEL_CHECK_LEDGER_H
+#define ORIEL_CHECK_LEDGER_H
+
+#include "base/list.h"
+#include "observe/check/batch.h"
+#include "observe/check/key.h"
+#include "rma/window.h"
+
+/* What the ranks share about a window, under `lock`. Clocks are made on first use. */
+struct commons {
+    uint32_t lock;
+    uint32_t departures;
+    uint32_t any_exclusive; /* released into by every exclusive lock, */
+    uint32_t all_shared;    /* and by every MPI_Win_lock_all */
+    struct common_member {
+        uint32_t exclusive, shared; /* released into by the locks on this rank */
+        uint32_t pairings;          /* a list (pairing.c) */
+    } members[];
+};
+
+/* About one other rank of the window. Batches are 0 while there is none. */
+struct account {
+    uint32_t local;        /* the batch that completes at the origin: buffers, and what fetches */
+    uint32_t remote;       /* the batch that completes at the target */
+    struct link requests;  /* of struct open_request, each a batch like `local` */
+    struct clock *fetched; /* what atomics have read there: known once they are complete */
+    bool listed;           /* in `busy` */
+    uint32_t held;         /* the batch of the lock on it, */
+    uint32_t locked;       /* and the site that took that */
+    uint32_t no_put;       /* the site at which it asserted MPI_MODE_NOPUT for this epoch */
+    uint64_t starts, posts;
+};
+
+struct ledger {
+    struct link link;
+    struct window *window;
+    struct commons *commons;
+    struct range *areas; /* its memory in this process (place.c) */
+    uint32_t created;    /* sites: of its creation, */
+    uint32_t opened;     /* of the last MPI_Win_start or MPI_Win_lock_all, */
+    uint32_t posted;     /* of the last MPI_Win_post, */
+    uint32_t issued;     /* of an operation that the next fence will complete, */
+    uint32_t stored;     /* and of a store to this rank's part since the last synchronisation */
+    uint32_t held_all;   /* the batch of MPI_Win_lock_all */
+    uint32_t exposure;   /* the batch of MPI_Win_post */
+
+    /* A call completes what other strands' calls have completed already, so it learns of those. */
+    struct clock *completions;
+    int *busy; /* the ranks whose accounts may have something pending */
+    int busy_count;
+    struct account accounts[];
+};
+
+/* A request that the program has not completed. */
+struct open_request {
+    uint32_t site;
+    struct ledger *ledger; /* while it stands for a pending operation, with the next three */
+    struct account *account;
+    struct link link;
+    uint32_t batch;
+    uint64_t done; /* the moment at which another call completed that */
+    bool freed;
+};
+
+INTERNAL struct link ledgers;
+
+struct ledger *ledger_open(struct window *window);
+struct ledger *ledger_of(const struct window *window);
+
+/* By the low bits of the window's id; NULL if this rank has no part in it. */
+struct ledger *ledger_by_id(uint32_t id);
+void ledger_close(struct ledger *ledger);
+
+/* The account of a rank that an operation is about to go to. */
+struct account *ledger_use(struct ledger *ledger, int rank);
+
+/* The batch for an operation's buffers. `request` is NULL unless the call is request-based. */
+uint32_t ledger_local_batch(struct ledger *ledger, struct account *account,
+                            struct open_request *request);
+
+/* Completes the operations to `rank` or EVENT_ALL_RANKS: at the origin, and at the target if asked.
+ */
+void ledger_complete(struct ledger *ledger, int rank, bool at_target);
+
+/* The program has learnt that the request is complete. */
+void ledger_complete_request(struct open_request *request);
+
+/* Whether any operation of this rank has yet to complete at the origin. */
+bool ledger_any_pending(void);
+
+/* The byte that stands for the epochs on `rank`. */
+static inline uint64_t ledger_epoch_key(const struct ledger *ledger, int rank)
+{
+    return key_in(SPACE_EPOCHS, ledger->window->id * JOB_MAX_RANKS + (uint64_t)rank);
+}
+
+#endif

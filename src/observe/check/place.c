@@ -1,0 +1,249 @@
+/*
+ * A byte's key is its rank and address, unless that rank has listed the address as an alias: for
+ * memory of a shared window, or of another rank. It does so before any window can be made over it.
+ */
+#include "observe/check/place.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "node/range.h"
+#include "observe/check/shadow.h"
+#include "observe/check/shared.h"
+
+enum { PAGE_BITS = 12, PAGE_SLOTS = 1 << 16 };
+
+#define PAGE_HAS_BUFFER 0x80000000U
+
+struct alias {
+    uintptr_t start;
+    size_t size;
+    uint64_t key;
+    uint32_t next;
+};
+
+/* Some of one window's memory. */
+struct area {
+    struct range addresses;
+    uint64_t key;
+    uint32_t alias; /* if it has made one */
+};
+
+static struct place recent[4];
+
+/* For the pages that fall into each slot: how many areas lie on them, and PAGE_HAS_BUFFER. */
+static uint32_t *pages;
+static uint32_t *buffer_slots;
+static size_t buffer_slot_count;
+
+static size_t page_count(uintptr_t start, size_t size)
+{
+    return min_size(PAGE_SLOTS, ((start + size - 1) >> PAGE_BITS) - (start >> PAGE_BITS) + 1);
+}
+
+static uint32_t *page_slot(uintptr_t start, size_t page)
+{
+    return &pages[((start >> PAGE_BITS) + page) % PAGE_SLOTS];
+}
+
+static void count_pages(const struct range *addresses, int change)
+{
+    if (!pages) {
+        buffer_slots = must_calloc(PAGE_SLOTS, sizeof *buffer_slots);
+        store_pointer(&pages, must_calloc(PAGE_SLOTS, sizeof *pages));
+    }
+    for (size_t i = addresses->size ? page_count(addresses->start, addresses->size) : 0; i-- > 0;)
+        *page_slot(addresses->start, i) += (uint32_t)change;
+    memset(recent, 0, sizeof recent);
+}
+
+void place_watch_buffer(uintptr_t start, size_t size)
+{
+    for (size_t i = page_count(start, size); i-- > 0;) {
+        uint32_t *slot = page_slot(start, i);
+        if (!(*slot & PAGE_HAS_BUFFER))
+            buffer_slots[buffer_slot_count++] = (uint32_t)(slot - pages);
+        *slot |= PAGE_HAS_BUFFER;
+    }
+}
+
+void place_unwatch_buffers(void)
+{
+    while (buffer_slot_count)
+        pages[buffer_slots[--buffer_slot_count]] &= ~PAGE_HAS_BUFFER;
+}
+
+bool place_is_watched(uintptr_t start, size_t size)
+{
+    for (size_t i = load_pointer(&pages) ? page_count(start, size) : 0; i-- > 0;)
+        if (load_relaxed(page_slot(start, i)))
+            return true;
+    return false;
+}
+
+static uint64_t key_of(int job_rank, uintptr_t address)
+{
+    struct check_rank *owner = &check_shared->ranks[job_rank];
+    uint64_t key = key_in(job_rank, address);
+    if (!load_acquire(&owner->aliases))
+        return key;
+    heap_lock(&owner->lock);
+    for (uint32_t next = owner->aliases; next;) {
+        const struct alias *alias = heap_at(next);
+        if (address - alias->start < alias->size)
+            key = alias->key + (address - alias->start);
+        next = alias->next;
+    }
+    heap_unlock(&owner->lock);
+    return key;
+}
+
+static uint64_t shared_key(const struct window *window, const char *address)
+{
+    return key_in(SPACE_SEGMENT, window->offset + (size_t)(address - (char *)window->control));
+}
+
+uint64_t place_target_key(const struct window *window, int rank, uintptr_t address)
+{
+    const struct target *target = &window->targets[rank];
+    if (window->flavor == MPI_WIN_FLAVOR_SHARED)
+        return shared_key(window, target->base) + (address - target->address);
+    return key_of(target->job_rank, address);
+}
+
+static struct area *add_area(struct ledger *ledger, uintptr_t start, size_t size, uint64_t key)
+{
+    struct area *area = must_calloc(1, sizeof *area);
+    area->addresses.start = start;
+    area->addresses.size = size;
+    area->key = key;
+    range_insert(&ledger->areas, &area->addresses);
+    count_pages(&area->addresses, 1);
+    return area;
+}
+
+static void add_alias(struct ledger *ledger, const void *base, size_t size, uint64_t key)
+{
+    struct check_rank *own = &check_shared->ranks[job.rank];
+    struct area *area = add_area(ledger, (uintptr_t)base, size, key);
+    area->alias = heap_alloc(sizeof(struct alias));
+    heap_lock(&own->lock);
+    *(struct alias *)heap_at(area->alias) =
+        (struct alias){(uintptr_t)base, size, key, own->aliases};
+    store_release(&own->aliases, area->alias);
+    heap_unlock(&own->lock);
+}
+
+static void remove_alias(uint32_t alias)
+{
+    struct check_rank *own = &check_shared->ranks[job.rank];
+    heap_lock(&own->lock);
+    uint32_t *link = &own->aliases;
+    while (*link != alias)
+        link = &((struct alias *)heap_at(*link))->next;
+    store_release(link, ((struct alias *)heap_at(alias))->next);
+    heap_unlock(&own->lock);
+    heap_free(alias, sizeof(struct alias));
+}
+
+void place_attach(struct ledger *ledger, uintptr_t start, size_t size)
+{
+    if (size)
+        add_area(ledger, start, size, key_of(job.rank, start));
+}
+
+void place_add_window(struct ledger *ledger)
+{
+    const struct window *window = ledger->window;
+    const char *mapping = (const char *)window->control;
+    count_pages(&(struct range){0}, 0);
+    if (window->flavor == MPI_WIN_FLAVOR_SHARED)
+        add_alias(ledger, mapping, window->bytes, shared_key(window, mapping));
+    else if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
+        place_attach(ledger, (uintptr_t)window->base, (size_t)window->base_size);
+}
+
+static struct area *area_over(const struct ledger *ledger, uintptr_t start, size_t size)
+{
+    struct range *range = range_from(ledger->areas, start);
+    return range && range->start < start + size ? CONTAINER_OF(range, struct area, addresses)
+                                                : NULL;
+}
+
+void place_add_queried(struct ledger *ledger, int rank, const void *base)
+{
+    const struct target *target = &ledger->window->targets[rank];
+    if (base && target->size && !area_over(ledger, (uintptr_t)base, target->size))
+        add_alias(ledger, base, target->size,
+                  place_target_key(ledger->window, rank, target->address));
+}
+
+static void remove_area(struct ledger *ledger, struct area *area)
+{
+    const struct window *window = ledger->window;
+    uintptr_t start = area->addresses.start, end = range_end(&area->addresses);
+    range_remove(&ledger->areas, &area->addresses);
+    count_pages(&area->addresses, -1);
+    bool own = !area->alias || (window->flavor == MPI_WIN_FLAVOR_SHARED && window->rank == 0);
+    for (uintptr_t address = start; own && address < end;) {
+        struct place place = place_at(address);
+        if (!place.ledger)
+            shadow_forget(area->key + (address - start), min_size(end, place.end) - address);
+        address = place.end;
+    }
+    if (area->alias)
+        remove_alias(area->alias);
+    free(area);
+}
+
+void place_detach(struct ledger *ledger, uintptr_t start)
+{
+    struct area *area = area_over(ledger, start, 1);
+    if (area)
+        remove_area(ledger, area);
+}
+
+void place_remove_window(struct ledger *ledger)
+{
+    while (ledger->areas)
+        remove_area(ledger, CONTAINER_OF(ledger->areas, struct area, addresses));
+}
+
+static struct place survey(uintptr_t address)
+{
+    struct place place = {address, UINTPTR_MAX, key_in(job.rank, address), NULL, false};
+    LIST_EACH (link, &ledgers) {
+        struct ledger *ledger = CONTAINER_OF(link, struct ledger, link);
+        const struct range *range = range_from(ledger->areas, address);
+        if (!range)
+            continue;
+        place.end = min_size(place.end, range->start > address ? range->start : range_end(range));
+        if (range->start > address)
+            continue;
+        place.overlapped = place.ledger != NULL;
+        if (!place.ledger) {
+            place.ledger = ledger;
+            place.key =
+                CONTAINER_OF(range, const struct area, addresses)->key + (address - range->start);
+        }
+    }
+    return place;
+}
+
+struct place place_at(uintptr_t address)
+{
+    static size_t turn;
+    for (size_t i = 0; i < COUNT_OF(recent); i++)
+        if (recent[i].start <= address && address < recent[i].end)
+            return recent[i];
+    return recent[turn++ % COUNT_OF(recent)] = survey(address);
+}
+
+bool place_is_own(const struct ledger *ledger, uintptr_t start, size_t size)
+{
+    const struct window *window = ledger->window;
+    if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+        return area_over(ledger, start, size);
+    uintptr_t base = (uintptr_t)window->base;
+    return window->base_size && start < base + (size_t)window->base_size && base < start + size;
+}

@@ -1,0 +1,51 @@
+/*
+ * What has been done to each byte, in shared memory, so that whoever comes second finds a conflict.
+ *
+ * An access is recorded before its strand next releases. So one that is already there cannot follow
+ * a new one, and the two are ordered exactly if the old one was complete at a moment that the new
+ * one's strand knows. An access replaces those from the same site that it follows, since whatever
+ * would race with them races with it too. That bounds the records by bytes times sites.
+ */
+#ifndef ORIEL_CHECK_SHADOW_H
+#define ORIEL_CHECK_SHADOW_H
+
+#include "observe/check/rule.h"
+
+enum { SHADOW_WORDS = 8, SHADOW_GRANULE = 64 * SHADOW_WORDS };
+
+enum stroke_mode {
+    STROKE_RECORD,
+    STROKE_PROBE, /* leaves no record, and meets only this rank's pending buffers */
+};
+
+struct conflict {
+    struct mark other;
+    enum fault fault;
+    uint64_t first, last; /* keys */
+    size_t bytes;         /* of those, how many are in conflict */
+};
+
+/* One access of the current strand, while its bytes are being named. */
+struct stroke {
+    struct mark mark;
+    enum stroke_mode mode;
+    uint64_t granule; /* the key that `bits` start at */
+    bool wet;         /* some bit is set */
+    uint64_t bits[SHADOW_WORDS];
+    size_t conflict_count;
+    struct conflict conflicts[16]; /* one for each other site */
+};
+
+void shadow_setup(void);
+
+void shadow_begin(struct stroke *stroke, struct mark mark, enum stroke_mode mode);
+void shadow_add(struct stroke *stroke, uint64_t key, size_t size);
+
+/* Finishes the bytes added so far. Afterwards the conflicts are all there, and the mark may change.
+ */
+void shadow_flush(struct stroke *stroke);
+
+/* Drops the records of memory that leaves its last window. */
+void shadow_forget(uint64_t key, size_t size);
+
+#endif

@@ -1,0 +1,30 @@
+/* The roots of what the ranks' checkers share, and the lock on what each keeps to itself. */
+#ifndef ORIEL_CHECK_SHARED_H
+#define ORIEL_CHECK_SHARED_H
+
+#include "observe/heap.h"
+
+struct check_shared {
+    uint32_t shadow;
+    uint32_t flags;
+    uint32_t findings_lock;
+    uint32_t findings; /* a list */
+    struct check_rank {
+        uint32_t lock;
+        uint32_t aliases; /* a list (place.c) */
+    } ranks[];
+};
+
+INTERNAL struct check_shared *check_shared;
+
+/*
+ * Every way into the checker holds this lock, since loads and stores come without the library's.
+ * It is never held while waiting for a call, and is taken before any lock in the heap.
+ */
+void check_lock(void);
+void check_unlock(void);
+
+/* Whether this thread holds it: a signal handler or libdw may call back. */
+INTERNAL THREAD_LOCAL bool check_locked;
+
+#endif

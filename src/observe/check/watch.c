@@ -1,0 +1,160 @@
+/*
+ * The runtime gathers a thread's accesses, and hands them over before its clock next changes.
+ *
+ * A thread whose start it has not seen synchronises in ways unknown. Its accesses are passed over,
+ * and its calls count as the main thread's, whose gathered accesses then have no reliable clock.
+ * So the first such call ends the watching of the main strand.
+ */
+#include "observe/check/watch.h"
+
+#include <pthread.h>
+
+#include "base/diag.h"
+#include "observe/check/access.h"
+#include "observe/check/flag.h"
+#include "observe/check/hooks.h"
+#include "observe/check/place.h"
+#include "observe/check/shared.h"
+
+#pragma weak oriel_watch
+
+enum { SPARSE_STRIDE = 4096 };
+
+static bool watching;
+static uint8_t strangers_call;
+
+/* Within a call, only what the program did before it counts: not the library, nor callbacks. */
+static THREAD_LOCAL bool entering;
+
+static bool is_watched(const struct sweep *sweep)
+{
+    if (sweep->stride <= SPARSE_STRIDE)
+        return place_is_watched(sweep->start, (sweep->count - 1) * sweep->stride + sweep->size);
+    for (size_t i = 0; i < sweep->count; i++)
+        if (place_is_watched(sweep->start + i * sweep->stride, sweep->size))
+            return true;
+    return false;
+}
+
+static void on_sweep(const struct sweep *sweep)
+{
+    if (!is_watched(sweep) || (call_current && !entering) || check_locked || !strand_own ||
+        (strand_own == &strand_main && load_relaxed(&strangers_call)))
+        return;
+    check_lock();
+    access_plain(sweep->pc, sweep->writes, sweep->start, sweep->size, sweep->count, sweep->stride);
+    check_unlock();
+}
+
+static void drain_and_lock(void)
+{
+    oriel_watch.drain();
+    check_lock();
+}
+
+/* The library's own locks order nothing for the program. */
+static bool is_programs(void)
+{
+    return !call_current && !check_locked && (strand_own || load_relaxed(&strangers_call));
+}
+
+static uint64_t key_of(const void *address)
+{
+    if (!place_is_watched((uintptr_t)address, 1))
+        return key_in(job.rank, (uintptr_t)address);
+    struct place place = place_at((uintptr_t)address);
+    return place_key(&place, (uintptr_t)address);
+}
+
+static void on_release(const void *address)
+{
+    if (!is_programs())
+        return;
+    drain_and_lock();
+    flag_release(key_of(address), strand_current()->clock);
+    strand_tick();
+    check_unlock();
+}
+
+static void on_acquire(const void *address)
+{
+    if (!is_programs())
+        return;
+    drain_and_lock();
+    flag_acquire(key_of(address), strand_current()->clock);
+    check_unlock();
+}
+
+static void on_give(struct clock **baton)
+{
+    drain_and_lock();
+    if (!*baton)
+        *baton = clock_new();
+    strand_release(*baton);
+    check_unlock();
+}
+
+static void on_take(struct clock **baton)
+{
+    drain_and_lock();
+    strand_acquire(*baton);
+    check_unlock();
+}
+
+static struct strand *on_enter(struct clock **baton)
+{
+    drain_and_lock();
+    struct strand *previous = strand_enter(*baton);
+    check_unlock();
+    return previous;
+}
+
+static void on_leave(struct strand *previous)
+{
+    drain_and_lock();
+    strand_leave(previous);
+    check_unlock();
+}
+
+void watch_setup(void)
+{
+    static const struct hooks hooks = {on_sweep, on_release, on_acquire, on_give,
+                                       on_take,  on_enter,   on_leave};
+    if (!&oriel_watch)
+        return;
+    if (oriel_watch.version != HOOKS_VERSION)
+        diag_die("this program was built by another version's mpicc --check; build it again");
+    watching = true;
+    store_pointer(&oriel_watch.hooks, &hooks);
+    /* A child is no rank, but would write to the job's records as if it were. */
+    pthread_atfork(NULL, NULL, watch_finish);
+}
+
+void watch_finish(void)
+{
+    if (watching)
+        store_pointer(&oriel_watch.hooks, NULL);
+    watching = false;
+}
+
+bool watch_is_on(void)
+{
+    return watching;
+}
+
+void watch_call_enters(const struct call *call)
+{
+    if (!watching)
+        return;
+    if (!strand_own)
+        store_relaxed(&strangers_call, 1);
+    entering = !call->outer;
+    oriel_watch.drain();
+    entering = false;
+}
+
+void watch_call_leaves(UNUSED const struct call *call)
+{
+    if (watching)
+        oriel_watch.drain();
+}
