@@ -63,7 +63,8 @@ int pscw_start(struct window *window, struct group *group, int assertions)
     EVENT(EVENT_START, window, .assertions = assertions, .detail = group);
 
     /* The first operation on a target waits for its post, but a load or store cannot. */
-    for (int i = 0; window->has_pointers && i < group->size; i++) {
+    bool waits = window->has_pointers && !(assertions & MPI_MODE_NOCHECK);
+    for (int i = 0; waits && i < group->size; i++) {
         int rank = member(window, group, i);
         if (rank != window->rank)
             pscw_await_post(window, rank);
