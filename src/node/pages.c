@@ -156,7 +156,7 @@ bool pages_load(struct pages pages, uint64_t offset)
     return true;
 }
 
-/* For kernels before 5.14. Other threads may be storing there. */
+/* Other threads may be storing there. */
 static UNWATCHED void touch(uintptr_t start, size_t size)
 {
     for (size_t at = 0; at < size; at += segment_page_size()) {
@@ -168,7 +168,8 @@ static UNWATCHED void touch(uintptr_t start, size_t size)
 void pages_populate(struct pages pages, uint64_t offset)
 {
     for (size_t at = 0, run; (run = next_data(offset, pages.size, &at)); at += run) {
-        if (syscall(SYS_madvise, pages.start + at, run, (long)MADV_POPULATE_WRITE) != 0)
-            touch(pages.start + at, run);
+        /* The advice only saves time: old kernels refuse it, and qemu-user pretends to take it. */
+        pages_advise((struct pages){pages.start + at, run}, MADV_POPULATE_WRITE);
+        touch(pages.start + at, run);
     }
 }

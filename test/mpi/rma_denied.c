@@ -1,30 +1,37 @@
-/* A machine that denies process_vm_readv and process_vm_writev, as many containers do. */
+/* Machines that deny system calls, as many containers do, or ignore them, as emulators do. */
 /* test-run: 2,3 -- denied_from_the_start */
 /* test-run: 2 -- denied_later */
+/* test-run: 2 -- advice_is_ignored */
 /* test-not-with: --check --lazy */
 #include "adopt.h"
 
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-/* Only for this process itself. */
-static void deny(void)
+/* Makes two calls do nothing but give `error`, or succeed if it is 0. Only for this process. */
+static void disable(unsigned first, unsigned second, unsigned error)
 {
     struct sock_filter filter[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 2, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_writev, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, first, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, second, 1, 0),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
     };
     struct sock_fprog program = {COUNT_OF(filter), filter};
     if (!on_all_ranks(prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
                       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0))
         test_skip("this machine has no seccomp filters");
+}
+
+static void deny(void)
+{
+    disable(SYS_process_vm_readv, SYS_process_vm_writev, EPERM);
     EXPECT(syscall(SYS_process_vm_readv, (long)getpid(), 0L, 0L, 0L, 0L, 0L) < 0 && errno == EPERM);
 }
 
@@ -79,7 +86,30 @@ static void denied_later(void)
     free(memory);
 }
 
-static const struct test_case cases[] = {CASE(denied_from_the_start), CASE(denied_later)};
+static void *idle(void *unused)
+{
+    for (;;)
+        pause();
+    return unused;
+}
+
+/* Beside such a thread, pages are given back in place, where each must be copied by a write. */
+static void advice_is_ignored(void)
+{
+    char *memory = map_pages(MIB, MAP_PRIVATE, -1);
+    pthread_t thread;
+    disable(SYS_madvise, SYS_madvise, 0);
+    paint(memory, MIB, 3);
+    struct exposed e = adopted(memory, MIB);
+    EXPECT_EQ(pthread_create(&thread, NULL, idle, NULL), 0);
+    withdraw(&e);
+    EXPECT(!is_shared(memory));
+    EXPECT(is_painted(memory, MIB, 3));
+    munmap(memory, MIB);
+}
+
+static const struct test_case cases[] = {CASE(denied_from_the_start), CASE(denied_later),
+                                         CASE(advice_is_ignored)};
 
 int main(int argc, char **argv)
 {
