@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "api/argument.h"
+#include "base/clock.h"
 #include "comm/hints.h"
 #include "message/message.h"
 #include "node/job.h"
@@ -86,6 +87,7 @@ static int init(const int *argc, char **const *argv, int required, int *provided
                     required);
     TRY(check_pointer(provided, "provided"));
 
+    uint64_t began = clock_ns();
     *provided = thread_level = required;
     main_thread = pthread_self();
     job_join(required == MPI_THREAD_MULTIPLE);
@@ -97,7 +99,7 @@ static int init(const int *argc, char **const *argv, int required, int *provided
     rma_setup();
     init_describe(&info_env, argc ? *argc : 0, argv ? *argv : NULL);
     info_set(&info_env, "thread_level", level_name(required));
-    observe_setup();
+    observe_setup(began);
 
     call_mode &= ~(unsigned)CALL_CLOSED;
     store_release(&stage, STAGE_RUNNING);

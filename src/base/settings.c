@@ -29,6 +29,12 @@ const struct setting setting_table[] = {
      "report races and false assertions in the use of windows"},
     {"MPIEXEC_TIMEOUT", SETTING_NUMBER, &settings.timeout, "SECONDS", "0",
      "report what each rank is doing and end the job after this long; 0 is never"},
+    {"ORIEL_PROFILE", SETTING_SWITCH, &settings.profile, "on|off", "off",
+     "end with a report of where the time went"},
+    {"ORIEL_TRACE", SETTING_TEXT, &settings.trace, "FILE", "",
+     "write a timeline: a web page if FILE ends in .html, and otherwise a Chrome trace"},
+    {"ORIEL_TRACE_EVENTS", SETTING_NUMBER, &settings.trace_events, "COUNT", "500000",
+     "the most calls, waits, epochs and arrows in the trace; each rank has an equal share"},
 };
 
 const size_t setting_count = COUNT_OF(setting_table);

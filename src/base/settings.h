@@ -25,6 +25,9 @@ struct settings {
     bool check;
     uint64_t timeout; /* seconds, or 0 */
     struct seeded_switch lazy;
+    bool profile;
+    const char *trace;
+    uint64_t trace_events;
 };
 
 /* All zero until settings_load. */

@@ -113,6 +113,15 @@ void *heap_root(enum heap_root root, size_t size)
     return heap_once(&header()->roots[root], size);
 }
 
+void *heap_find_root(enum heap_root root)
+{
+    if (!load_acquire(&job.table->observer_heap))
+        return NULL;
+    heap_setup();
+    uint32_t reference = load_acquire(&header()->roots[root]);
+    return reference ? heap_at(reference) : NULL;
+}
+
 size_t heap_extent(void)
 {
     return load_relaxed(&header()->used);

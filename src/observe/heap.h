@@ -11,7 +11,7 @@
 #define HEAP_UNIT 16
 
 /* Records that exist once in a job. */
-enum heap_root { HEAP_CONTACTS, HEAP_CHECK, HEAP_PROFILE, HEAP_TRACE, HEAP_ROOTS };
+enum heap_root { HEAP_CONTACTS, HEAP_CHECK, HEAP_TIMING, HEAP_ROOTS };
 
 INTERNAL char *heap_base;
 
@@ -25,6 +25,9 @@ void heap_free(uint32_t reference, size_t size);
 /* What `*slot` refers to. The first rank to find it empty fills it with `size` zeroed bytes. */
 void *heap_once(uint32_t *slot, size_t size);
 void *heap_root(enum heap_root root, size_t size);
+
+/* NULL if no rank has made it. It takes no lock, so the launcher may call it after a crash. */
+void *heap_find_root(enum heap_root root);
 
 /* Bytes that have ever been in use at once, or nearly so. */
 size_t heap_extent(void);

@@ -5,3 +5,4 @@ core_sources += src/observe/table.c src/observe/table.h
 
 include src/observe/check/local.mk
 include src/observe/lazy/local.mk
+include src/observe/timing/local.mk

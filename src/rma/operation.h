@@ -58,6 +58,7 @@ struct operation {
     MPI_Request *request; /* NULL unless request-based; set before EVENT_OPERATION_END */
     bool held;            /* by an observer, which will perform it and has set `*request` */
     void *checked;        /* the checker's record; a held copy keeps it */
+    struct slice *traced; /* the trace's, likewise */
 };
 
 int operation_issue(const struct given *given);

@@ -11,7 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/diag.h"
 #include "base/settings.h"
+#include "observe/timing/timing.h"
 #include "tools/mpiexec/descendants.h"
 #include "tools/mpiexec/linkage.h"
 #include "tools/mpiexec/say.h"
@@ -35,11 +37,23 @@ static void load_settings(const struct plan *plan)
     settings_warn_of_unknown();
 }
 
+/* A trace that cannot be written fails a job that has otherwise succeeded. */
+static int report_timing(int status)
+{
+    bool may_print = supervise_may_print();
+    if (timing_report(supervise_exit_time, may_print ? stderr : NULL))
+        return status;
+    if (may_print)
+        say("%s", diag_last()->what);
+    return status ? status : EXIT_FAILURE;
+}
+
 static int run_supervisor(const struct plan *plan, pid_t front, const sigset_t *rank_mask)
 {
     prctl(PR_SET_NAME, "oriel-job");
     /* However the job ends, it ends here, with the segment still open and no rank left. */
-    return supervise(plan, front, rank_mask);
+    int status = supervise(plan, front, rank_mask);
+    return report_timing(status);
 }
 
 static int clean_up_after(int signal)
@@ -73,6 +87,8 @@ int main(int argc, char **argv)
     load_settings(&plan);
     for (int i = 0; plan.size > 1 && i < plan.app_count; i++)
         linkage_check(plan.apps[i].argv[0]);
+    if (!timing_prepare())
+        refuse("%s", diag_last()->what);
 
     sigset_t signals = supervise_signals();
     sigset_t rank_mask;

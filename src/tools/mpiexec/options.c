@@ -74,6 +74,14 @@ static void option_set(const struct option_use *use)
     set_setting(use, use->values[0] ? use->values[0] : use->option->implied);
 }
 
+/* Without its file, the option would take the next one for that. */
+static void set_trace(const struct option_use *use)
+{
+    if (!*use->values[0] || *use->values[0] == '-')
+        refuse("%s must be followed by the name of a file, not \"%s\"", use->typed, use->values[0]);
+    option_set(use);
+}
+
 /* Other launchers know more units, and qualifiers as in "core:overload-allowed". */
 static void bind_to(const struct option_use *use)
 {
@@ -210,6 +218,10 @@ const struct option option_table[] = {
      .help = "hold each RMA operation back until a call completes it"},
     {"check", "", option_set, .setting = "ORIEL_CHECK", .implied = "on",
      .help = "report races and false assertions; see also mpicc --check"},
+    {"profile", "", option_set, .setting = "ORIEL_PROFILE", .implied = "on",
+     .help = "end with a report of where the time went"},
+    {"trace", "FILE", set_trace, .setting = "ORIEL_TRACE",
+     .help = "write a timeline for Perfetto, or a web page if FILE ends in .html"},
     {"version|V", "", print_version, .help = "print the version"},
     {"help|h", "", print_help, .help = "print this text"},
 

@@ -43,6 +43,7 @@ enum phase {
 struct child {
     pid_t pid;   /* 0 once reaped */
     bool absent; /* at the last look, the MPI process under this wrapper had gone or aborted */
+    uint64_t exit_time;
 };
 
 static struct {
@@ -144,6 +145,7 @@ static bool rank_never_joined(void)
 static void rank_exited(int rank, int wait_status)
 {
     run.children[rank].pid = 0;
+    run.children[rank].exit_time = clock_ns();
     run.alive--;
     if (run.phase >= SIGNALLED)
         return;
@@ -324,8 +326,18 @@ int supervise(const struct plan *plan, pid_t front, const sigset_t *rank_mask)
     }
     output_failed();
     verdict_on_findings();
-    struct pollfd errors = {.fd = STDERR_FILENO, .events = POLLOUT};
-    if (!run.interrupted || poll(&errors, 1, 0) > 0)
+    if (supervise_may_print())
         verdict_print();
     return verdict_status();
+}
+
+bool supervise_may_print(void)
+{
+    struct pollfd errors = {.fd = STDERR_FILENO, .events = POLLOUT};
+    return !run.interrupted || poll(&errors, 1, 0) > 0;
+}
+
+uint64_t supervise_exit_time(int rank)
+{
+    return run.children[rank].exit_time ? run.children[rank].exit_time : clock_ns();
 }

@@ -15,4 +15,10 @@ sigset_t supervise_signals(void);
  */
 int supervise(const struct plan *plan, pid_t front, const sigset_t *rank_mask);
 
+/* Afterwards. False if the job was interrupted and the reader of standard error has stalled. */
+bool supervise_may_print(void);
+
+/* Afterwards: when the rank's process ended, by clock_ns. */
+uint64_t supervise_exit_time(int rank);
+
 #endif

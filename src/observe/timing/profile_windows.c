@@ -1,0 +1,240 @@
+/* The profile's section for each window, busiest first. Ranks are those of MPI_COMM_WORLD. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/diag.h"
+#include "observe/timing/escape.h"
+#include "observe/timing/report.h"
+#include "rma/region.h"
+
+enum { SHOWN_PAIRS = 16, WAYS = WAY_COPIED + 1 };
+
+/* What it takes for a hint. The shares are of the run time, and of that of all a window's ranks. */
+#define BUSY_COPIES 1000
+#define BUSY_COPIED_BYTES (16 * MIB)
+#define BUSY_COPYING_SHARE 0.01
+#define CONTENDED_LOCK_SHARE 0.1
+#define SHORTEST_HINTED_LOCK_WAIT (20 * NS_PER_MS)
+
+struct route {
+    const struct pair *pair;
+    int origin, target;
+};
+
+struct summary {
+    const struct window_record *window;
+    uint64_t operations, bytes, copies;
+    uint64_t locks, contended, lock_wait;
+    uint64_t ways[WAYS]; /* how many ranks' memory is reached in each */
+    const char *why_copied;
+    struct {
+        uint64_t copies, bytes, time;
+    } stuck; /* toward memory that stays copied */
+    uint64_t route_count;
+    struct route routes[SHOWN_PAIRS]; /* the busiest first */
+};
+
+static enum region_way way_of(const struct window_record *window, int rank)
+{
+    const struct part *part = part_of(window, rank);
+    if (window->targets[rank].adopted)
+        return WAY_ADOPTED;
+    return part && *part->why_copied ? WAY_COPIED : WAY_DIRECT;
+}
+
+static void add_route(struct summary *summary, struct route route)
+{
+    size_t place = min_size(summary->route_count++, SHOWN_PAIRS);
+    for (; place > 0 && pair_bytes(summary->routes[place - 1].pair) < pair_bytes(route.pair);
+         place--)
+        if (place < SHOWN_PAIRS)
+            summary->routes[place] = summary->routes[place - 1];
+    if (place < SHOWN_PAIRS)
+        summary->routes[place] = route;
+}
+
+static void add_pair(struct summary *summary, const struct part *origin, int rank)
+{
+    const struct pair *pair = &origin->pairs[rank];
+    const struct part *target = part_of(summary->window, rank);
+    if (!pair->operations || !target)
+        return;
+    summary->operations += pair->operations;
+    summary->bytes += pair_bytes(pair);
+    summary->copies += pair->copies;
+    add_route(summary, (struct route){pair, origin->job_rank, target->job_rank});
+    if (pair->copies && way_of(summary->window, rank) == WAY_COPIED) {
+        summary->stuck.copies += pair->copies;
+        summary->stuck.bytes += pair_bytes(pair);
+        summary->stuck.time += pair->copy_time;
+        summary->why_copied = target->why_copied;
+    }
+}
+
+static struct summary summarise(const struct window_record *window)
+{
+    struct summary summary = {.window = window};
+    for (int rank = 0; rank < window->size; rank++) {
+        const struct part *part = part_of(window, rank);
+        if (!part)
+            continue;
+        summary.locks += part->locks;
+        summary.contended += part->contended;
+        summary.lock_wait += part->lock_wait;
+        summary.ways[way_of(window, rank)]++;
+        if (!summary.why_copied && way_of(window, rank) == WAY_COPIED)
+            summary.why_copied = part->why_copied;
+        for (int target = 0; target < window->size; target++)
+            add_pair(&summary, part, target);
+    }
+    return summary;
+}
+
+static int by_traffic(const void *a, const void *b)
+{
+    const struct summary *first = a, *second = b;
+    if (first->bytes != second->bytes)
+        return first->bytes > second->bytes ? -1 : 1;
+    if (first->locks != second->locks)
+        return first->locks > second->locks ? -1 : 1;
+    return first->window->id < second->window->id ? -1 : 1;
+}
+
+static void print_name(FILE *out, const struct window_record *window)
+{
+    const struct part *part = report_naming_part(window, NO_PEER);
+    if (!*part->name) {
+        fprintf(out, "%u", part->number);
+        return;
+    }
+    fputc('"', out);
+    escape_for_terminal(out, part->name);
+    fputc('"', out);
+}
+
+static const char *maker_of(int flavor)
+{
+    switch (flavor) {
+    case MPI_WIN_FLAVOR_ALLOCATE:
+        return "allocated";
+    case MPI_WIN_FLAVOR_SHARED:
+        return "shared";
+    case MPI_WIN_FLAVOR_DYNAMIC:
+        return "dynamic";
+    default:
+        return "created";
+    }
+}
+
+static void print_memory(FILE *out, const struct summary *summary)
+{
+    const char *separator = "  memory: ";
+    for (enum region_way way = WAY_DIRECT; way <= WAY_COPIED; way++) {
+        if (!summary->ways[way])
+            continue;
+        fprintf(out, "%s%s on %" PRIu64 " rank%s", separator, region_way_name(way),
+                summary->ways[way], plural(summary->ways[way]));
+        separator = ", ";
+    }
+    if (summary->why_copied)
+        fprintf(out, " (%s)", summary->why_copied);
+    if (summary->copies)
+        fprintf(out, "; %" PRIu64 " operation%s went through the kernel", summary->copies,
+                plural(summary->copies));
+    fputc('\n', out);
+}
+
+static void print_routes(FILE *out, const struct summary *summary)
+{
+    if (!summary->route_count)
+        return;
+    fprintf(out, "  %-16s %11s %14s %14s %18s\n", "origin -> target", "operations", "bytes put",
+            "bytes got", "bytes accumulated");
+    uint64_t shown = 0;
+    for (size_t i = 0; i < min_size(summary->route_count, SHOWN_PAIRS); i++) {
+        const struct route *route = &summary->routes[i];
+        const uint64_t *bytes = route->pair->bytes;
+        fprintf(out, "  %6d -> %-6d %11" PRIu64 " %14" PRIu64 " %14" PRIu64 " %18" PRIu64 "\n",
+                route->origin, route->target, route->pair->operations, bytes[TRAFFIC_PUT],
+                bytes[TRAFFIC_GET], bytes[TRAFFIC_ACCUMULATE]);
+        shown += pair_bytes(route->pair);
+    }
+    if (summary->route_count > SHOWN_PAIRS)
+        fprintf(out, "  and %" PRIu64 " bytes between %" PRIu64 " more pair%s\n",
+                summary->bytes - shown, summary->route_count - SHOWN_PAIRS,
+                plural(summary->route_count - SHOWN_PAIRS));
+}
+
+static void print_window(FILE *out, const struct summary *summary)
+{
+    fputs("\nWindow ", out);
+    print_name(out, summary->window);
+    fprintf(out, " (%s): %" PRIu64 " operation%s, %" PRIu64 " byte%s\n",
+            maker_of(summary->window->flavor), summary->operations, plural(summary->operations),
+            summary->bytes, plural(summary->bytes));
+    print_memory(out, summary);
+    if (summary->locks)
+        fprintf(out, "  locks: %" PRIu64 " taken, %" PRIu64 " contended, %.6f s of waiting\n",
+                summary->locks, summary->contended, seconds(summary->lock_wait));
+    print_routes(out, summary);
+}
+
+static void hint_at_copying(FILE *hints, const struct summary *summary, const struct recording *run)
+{
+    if ((summary->stuck.copies < BUSY_COPIES && summary->stuck.bytes < BUSY_COPIED_BYTES) ||
+        ratio(summary->stuck.time, run->time) < BUSY_COPYING_SHARE)
+        return;
+    fputs("hint: window ", hints);
+    print_name(hints, summary->window);
+    fprintf(hints,
+            " is busy but stays copied: %s.\n"
+            "      %" PRIu64 " operation%s took %.3f s. Memory from MPI_Win_allocate or "
+            "MPI_Alloc_mem is much faster.\n",
+            summary->why_copied, summary->stuck.copies, plural(summary->stuck.copies),
+            seconds(summary->stuck.time));
+}
+
+static void hint_at_locks(FILE *hints, const struct summary *summary, const struct recording *run)
+{
+    double share = ratio(summary->lock_wait, run->time * (uint64_t)summary->window->size);
+    if (summary->lock_wait < SHORTEST_HINTED_LOCK_WAIT || share < CONTENDED_LOCK_SHARE)
+        return;
+    fputs("hint: the ranks of window ", hints);
+    print_name(hints, summary->window);
+    fprintf(
+        hints,
+        " spend %.0f%% of their time waiting for its locks.\n"
+        "      Hold exclusive locks for less time, or use shared locks and atomic operations.\n",
+        100 * share);
+}
+
+void profile_print_windows(FILE *out, FILE *hints, const struct recording *run)
+{
+    size_t count = 0;
+    EACH_RECORD (const struct window_record, window, run->job->windows)
+        count++;
+    struct summary *summaries = must_calloc(count + 1, sizeof *summaries);
+    count = 0;
+    EACH_RECORD (const struct window_record, window, run->job->windows) {
+        if (report_naming_part(window, NO_PEER))
+            summaries[count++] = summarise(window);
+    }
+    qsort(summaries, count, sizeof *summaries, by_traffic);
+
+    uint64_t others = run->job->forgotten_windows, other_bytes = run->job->forgotten_bytes;
+    for (size_t i = 0; i < count; i++) {
+        if (i < KEPT_WINDOWS) {
+            print_window(out, &summaries[i]);
+            hint_at_copying(hints, &summaries[i], run);
+            hint_at_locks(hints, &summaries[i], run);
+        } else {
+            others++;
+            other_bytes += summaries[i].bytes;
+        }
+    }
+    if (others)
+        fprintf(out, "\nAnd %" PRIu64 " quieter window%s: %" PRIu64 " bytes\n", others,
+                plural(others), other_bytes);
+    free(summaries);
+}

@@ -1,0 +1,140 @@
+/* Starts the recording in a rank, and hands what the core reports to the parts that want it. */
+#include "observe/timing/recorder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "observe/table.h"
+#include "observe/timing/timing.h"
+
+struct job_record *timing_job;
+struct rank_record *timing_rank;
+
+static struct table parts; /* by window */
+
+static void on_event(const struct event *event)
+{
+    struct frame *frame = calls_frame();
+    uintptr_t key = (uintptr_t)event->window;
+    if (!key || !frame)
+        return;
+    if (event->kind == EVENT_AFTER_CREATE)
+        table_put(&parts, key, traffic_join(event->window));
+    struct part *part = table_find(&parts, key);
+    if (!part)
+        return;
+    traffic_observe(event, part, frame);
+    if (settings.profile)
+        path_observe(event, part);
+    if (settings.trace)
+        slices_observe(event, part, frame);
+    if (event->kind == EVENT_AFTER_FREE)
+        traffic_leave(table_take(&parts, key));
+}
+
+/* A message's bytes go to the call that began it, and its slice if that call is still going. */
+static void count_message(const struct contact *contact)
+{
+    const struct frame *frame = calls_frame();
+    calls_add_bytes(contact->name, contact->bytes);
+    if (frame && frame->slice && contact->name == call_current->name)
+        frame->slice->bytes += contact->bytes;
+}
+
+static void on_contact_begin(const struct contact *contact, void *room)
+{
+    struct frame *frame = calls_frame();
+    struct timing_note *note = room;
+    if (note)
+        note->path = timing_rank->path;
+    if (!frame)
+        return;
+    if (contact->kind == CONTACT_BUFFER) {
+        *(contact->writes ? &frame->written : &frame->read) += contact->bytes;
+    } else if (contact->kind == CONTACT_COLLECTIVE) {
+        frame->collective = true;
+    } else if (contact->kind == CONTACT_SEND && note) {
+        count_message(contact);
+        note->sent = frame->slice ? clock_ns() : 0;
+        note->thread = frame->thread;
+    }
+}
+
+static void on_contact_learn(const struct contact *contact, int rank, const void *room)
+{
+    const struct timing_note *note = room;
+    path_learn(note->path);
+    if (contact->kind == CONTACT_RECEIVE && note->sent)
+        slices_add((struct slice){.kind = SLICE_MESSAGE,
+                                  .what = note->thread,
+                                  .start = note->sent,
+                                  .end = clock_ns(),
+                                  .bytes = contact->bytes,
+                                  .peer = rank});
+}
+
+static void on_contact_end(const struct contact *contact)
+{
+    if (contact->kind == CONTACT_RECEIVE)
+        count_message(contact);
+}
+
+static bool has_launcher(void)
+{
+    const char *segment = getenv(JOB_VARIABLE);
+    return segment && *segment;
+}
+
+static uint64_t now(UNUSED int rank)
+{
+    return clock_ns();
+}
+
+/* A child of fork inherits this handler. */
+static void report_at_exit(void)
+{
+    if (getpid() == (pid_t)job_rank(job.rank)->pid && !timing_report(now, stderr))
+        diag_print("%s", diag_last()->what);
+}
+
+static void report_without_launcher(void)
+{
+    if (!timing_prepare())
+        diag_die("%s", diag_last()->what);
+    if (atexit(report_at_exit) != 0)
+        diag_die("out of memory");
+}
+
+void timing_setup(uint64_t began)
+{
+    static const struct contact_observer contacts = {sizeof(struct timing_note), on_contact_begin,
+                                                     on_contact_learn, on_contact_end};
+    if (!settings.profile && !settings.trace)
+        return;
+    /* A program that a rank runs inherits the settings, but is no part of the job's report. */
+    if (!has_launcher())
+        report_without_launcher();
+
+    timing_job = heap_root(HEAP_TIMING, sizeof *timing_job + (size_t)job.size * sizeof(uint32_t));
+    timing_rank = heap_at(heap_alloc(sizeof *timing_rank + CACHE_LINE));
+    snprintf(timing_rank->program, sizeof timing_rank->program, "%s",
+             program_invocation_short_name);
+    timing_rank->began = began;
+    slices_setup();
+    event_observe(on_event);
+    contact_observe(&contacts);
+    calls_setup(call_current->name);
+    store_release(&timing_job->ranks[job.rank], heap_reference(timing_rank));
+}
+
+void timing_finish(void)
+{
+    if (!timing_rank)
+        return;
+    for (size_t i = 0; i < parts.capacity; i++)
+        if (parts.slots[i].key)
+            traffic_describe((const struct window *)parts.slots[i].key, parts.slots[i].value);
+    timing_rank->finished = clock_ns();
+}

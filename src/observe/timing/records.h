@@ -1,0 +1,193 @@
+/*
+ * What ranks record for the profile and the trace, in the observers' heap. A uint32_t that names
+ * a record is a heap reference. Times are from clock_ns.
+ *
+ * A rank may be killed between any two stores. So a record is filled in before a store with release
+ * order links it, and the reader, who comes when all ranks are gone, takes no lock.
+ */
+#ifndef ORIEL_OBSERVE_TIMING_RECORDS_H
+#define ORIEL_OBSERVE_TIMING_RECORDS_H
+
+#include <mpi.h>
+
+#include "observe/heap.h"
+
+enum {
+    NOT_WAITING = WAIT_KINDS,
+    NO_PEER = -1,
+    KEPT_WINDOWS = 32, /* of those that were freed, the busiest */
+    EPOCHS_AHEAD = 4,  /* how far an origin may lead its target and still pass its path on */
+    WATCHED_WORDS = 64,
+};
+
+struct function_record {
+    uint32_t next;
+    char name[44];
+    uint64_t calls, bytes;
+    uint64_t time; /* without that of nested calls */
+};
+
+/* A call in progress, or a spare place for one. */
+struct frame {
+    uint32_t next;     /* among all of its rank */
+    uint32_t function; /* 0 while it is spare */
+    uint32_t thread;   /* counted from 0 in each rank */
+    uint32_t wait;     /* enum wait_kind, or NOT_WAITING */
+    uint64_t start, wait_start;
+    uint64_t since; /* the time from then on is not charged yet; 0 during a nested call */
+
+    /* The rest is for its own rank only. */
+    struct frame *outer; /* or the next spare one */
+    struct slice *slice; /* NULL if it is not in the trace */
+    uint64_t waited;
+    uint64_t copy_start;
+    uint64_t read, written; /* bytes of the program's buffers */
+    bool collective;
+};
+
+enum slice_kind {
+    SLICE_CALL,      /* `what` is the function */
+    SLICE_WAIT,      /* `what` is the enum wait_kind */
+    SLICE_EPOCH,     /* `what` is the enum epoch_kind */
+    SLICE_OPERATION, /* from issue until the data has moved; `what` is the enum operation_kind */
+    SLICE_MESSAGE,   /* from send to receipt; `peer` is the sender, and `what` is its thread */
+    SLICE_UNSURE,    /* what follows a fence, until it turns out to be an epoch */
+};
+
+enum epoch_kind {
+    EPOCH_OF_FENCE,
+    EPOCH_OF_START,
+    EPOCH_OF_POST,
+    EPOCH_OF_SHARED_LOCK,
+    EPOCH_OF_EXCLUSIVE_LOCK,
+    EPOCH_OF_LOCK_ALL,
+};
+
+/* One event of the trace. */
+struct slice {
+    uint64_t start;
+    uint64_t end; /* 0 while it lasts */
+    uint64_t bytes;
+    uint32_t kind, what, thread, window;
+    int peer; /* a job rank, or NO_PEER */
+};
+
+struct mark {
+    uint32_t next;
+    uint32_t thread;
+    uint64_t time;
+    char texts[]; /* the headline and the details, each with its terminator */
+};
+
+struct rank_record {
+    char program[64];
+    uint64_t began;    /* when MPI_Init was called, */
+    uint64_t ready;    /* when it returned, */
+    uint64_t finished; /* and when MPI_Finalize began to wait for the others, or 0 */
+    uint64_t useful;   /* time with no thread in MPI */
+    uint64_t path;     /* useful time on the longest chain that leads here (path.c) */
+    uint64_t outside;  /* since when no thread has been in MPI, or 0 */
+    uint64_t waited[WAIT_KINDS];
+    uint32_t threads;
+    uint32_t functions, frames, marks; /* lists */
+
+    uint32_t slices; /* an array */
+    uint64_t slice_count;
+    uint64_t dropped, first_drop;
+};
+
+enum traffic { TRAFFIC_PUT, TRAFFIC_GET, TRAFFIC_ACCUMULATE, TRAFFIC_KINDS };
+
+/* What one rank of a window did toward another. */
+struct pair {
+    uint64_t operations;
+    uint64_t bytes[TRAFFIC_KINDS];
+    uint64_t copies, copy_time;               /* of the operations that the kernel had to copy */
+    uint64_t posted, completed[EPOCHS_AHEAD]; /* paths */
+};
+
+/* What only one rank of a window writes. */
+struct part {
+    uint32_t window;
+    int job_rank;
+    unsigned number; /* as in this rank's messages */
+    char name[MPI_MAX_OBJECT_NAME];
+    char why_copied[160]; /* empty unless some of its memory has been */
+    uint64_t locks, contended, lock_wait;
+    struct pair pairs[];
+};
+
+/* What any rank of a window may write about one of them. */
+struct target_record {
+    uint32_t part; /* 0 until that rank has got so far */
+    uint32_t adopted;
+    uint64_t unlocked, unlocked_exclusive, written; /* paths */
+    uint32_t lock;                                  /* for `words` */
+    struct word {
+        uintptr_t place;
+        uint64_t path;
+    } words[WATCHED_WORDS];
+};
+
+struct window_record {
+    uint32_t next, previous; /* among all */
+    uint32_t next_new;
+    uint32_t traced; /* slices refer to it, so it stays */
+    uint64_t id;
+    int size, flavor;
+    int joined, left;                          /* ranks */
+    uint64_t bytes;                            /* of the ranks that have left */
+    uint64_t unlocked_all, unlocked_exclusive; /* paths */
+    struct target_record targets[];
+};
+
+struct job_record {
+    uint32_t lock; /* for the members about windows */
+    uint32_t windows;
+    uint32_t new_windows; /* those that some of their ranks have yet to join */
+    uint32_t kept[KEPT_WINDOWS];
+    uint64_t forgotten_windows, forgotten_bytes;
+    uint32_t ranks[];
+};
+
+/* NULL for reference 0. */
+static inline void *record_at(uint32_t reference)
+{
+    return reference ? heap_at(reference) : NULL;
+}
+
+#define EACH_RECORD(type, item, first) \
+    for (type *item = record_at(first); item; item = record_at(item->next))
+
+static inline struct part *part_of(const struct window_record *window, int rank)
+{
+    return record_at(window->targets[rank].part);
+}
+
+static inline uint64_t pair_bytes(const struct pair *pair)
+{
+    return pair->bytes[TRAFFIC_PUT] + pair->bytes[TRAFFIC_GET] + pair->bytes[TRAFFIC_ACCUMULATE];
+}
+
+/* Adds the time that has passed to a call and its wait. Each moment goes to one call a thread. */
+static inline void frame_charge(struct frame *frame, struct rank_record *rank, uint64_t now)
+{
+    uint64_t time = now - frame->since;
+    frame->since = now;
+    ((struct function_record *)heap_at(frame->function))->time += time;
+    if (frame->wait != NOT_WAITING) {
+        rank->waited[frame->wait] += time;
+        frame->waited += time;
+    }
+}
+
+/* Ends a stretch of useful time, if the rank is in one. */
+static inline void rank_charge(struct rank_record *rank, uint64_t now)
+{
+    uint64_t time = rank->outside ? now - rank->outside : 0;
+    rank->outside = 0;
+    rank->useful += time;
+    rank->path += time;
+}
+
+#endif

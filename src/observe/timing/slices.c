@@ -1,0 +1,193 @@
+/*
+ * Records the trace. Each rank has an equal share of the limit and keeps its first events, so a
+ * rank that polls takes no room from the others, and an arrow that is kept has its call.
+ */
+#include <string.h>
+
+#include "base/clock.h"
+#include "observe/table.h"
+#include "observe/timing/recorder.h"
+#include "observe/timing/timing.h"
+
+enum { MOST_MARKS = 1000 };
+
+static uint64_t capacity;
+
+/* The slices of open epochs, by the address of the window's member that stands for the epoch. */
+static struct table epochs;
+
+void slices_setup(void)
+{
+    if (!settings.trace)
+        return;
+    capacity = settings.trace_events / (uint64_t)job.size;
+    timing_rank->slices = heap_alloc(capacity * sizeof(struct slice));
+}
+
+struct slice *slices_add(struct slice slice)
+{
+    if (!settings.trace)
+        return NULL;
+    uint64_t count = timing_rank->slice_count;
+    if (count == capacity) {
+        if (!timing_rank->dropped)
+            timing_rank->first_drop = slice.end ? slice.end : slice.start;
+        store_release(&timing_rank->dropped, timing_rank->dropped + 1);
+        return NULL;
+    }
+    struct slice *place = (struct slice *)heap_at(timing_rank->slices) + count;
+    *place = slice;
+    place->thread = calls_thread();
+    store_release(&timing_rank->slice_count, count + 1);
+    return place;
+}
+
+static int peer_of(const struct event *event)
+{
+    return event->rank == EVENT_ALL_RANKS ? NO_PEER : event->window->targets[event->rank].job_rank;
+}
+
+static void set_window(struct slice *slice, const struct part *part)
+{
+    struct window_record *record = heap_at(part->window);
+    if (!load_relaxed(&record->traced))
+        store_relaxed(&record->traced, 1);
+    slice->window = part->window;
+}
+
+static struct slice *begin(enum slice_kind kind, uint32_t what, const struct part *part, int peer)
+{
+    struct slice *slice =
+        slices_add((struct slice){.kind = kind, .what = what, .start = clock_ns(), .peer = peer});
+    if (slice)
+        set_window(slice, part);
+    return slice;
+}
+
+static void open_epoch(const void *key, enum epoch_kind kind, const struct part *part, int peer)
+{
+    struct slice *slice =
+        begin(kind == EPOCH_OF_FENCE ? SLICE_UNSURE : SLICE_EPOCH, kind, part, peer);
+    if (slice)
+        table_put(&epochs, (uintptr_t)key, slice);
+}
+
+static void close_epoch(const void *key)
+{
+    struct slice *slice = table_take(&epochs, (uintptr_t)key);
+    if (slice)
+        slice->end = clock_ns();
+}
+
+/* A fence opens an epoch only if an operation follows, or another fence that may close one. */
+static void confirm_fence_epoch(const struct window *window)
+{
+    struct slice *slice = table_find(&epochs, (uintptr_t)&window->fences);
+    if (slice)
+        slice->kind = SLICE_EPOCH;
+}
+
+static const void *lock_key(const struct event *event)
+{
+    const struct window *window = event->window;
+    return event->rank == EVENT_ALL_RANKS ? &window->hold : &window->targets[event->rank].hold;
+}
+
+static enum epoch_kind lock_kind(const struct event *event)
+{
+    if (event->rank == EVENT_ALL_RANKS)
+        return EPOCH_OF_LOCK_ALL;
+    return event->exclusive ? EPOCH_OF_EXCLUSIVE_LOCK : EPOCH_OF_SHARED_LOCK;
+}
+
+static void follow_epochs(const struct event *event, const struct part *part)
+{
+    const struct window *window = event->window;
+    switch (event->kind) {
+    case EVENT_ISSUE:
+        confirm_fence_epoch(window);
+        break;
+    case EVENT_BEFORE_FENCE:
+        if (!(event->assertions & MPI_MODE_NOPRECEDE))
+            confirm_fence_epoch(window);
+        break;
+    case EVENT_AFTER_FENCE:
+        close_epoch(&window->fences);
+        if (!(event->assertions & MPI_MODE_NOSUCCEED))
+            open_epoch(&window->fences, EPOCH_OF_FENCE, part, NO_PEER);
+        break;
+    case EVENT_START:
+        close_epoch(&window->fences);
+        open_epoch(&window->started, EPOCH_OF_START, part, NO_PEER);
+        break;
+    case EVENT_POST:
+        close_epoch(&window->fences);
+        open_epoch(&window->posted, EPOCH_OF_POST, part, NO_PEER);
+        break;
+    case EVENT_LOCK:
+        close_epoch(&window->fences);
+        open_epoch(lock_key(event), lock_kind(event), part, peer_of(event));
+        break;
+    case EVENT_COMPLETE:
+        close_epoch(&window->started);
+        break;
+    case EVENT_WAIT:
+        close_epoch(&window->posted);
+        break;
+    case EVENT_UNLOCK:
+        close_epoch(lock_key(event));
+        break;
+    case EVENT_BEFORE_FREE:
+        close_epoch(&window->fences);
+        break;
+    default:
+        break;
+    }
+}
+
+static void follow_operation(const struct event *event, const struct part *part, struct slice *call)
+{
+    struct operation *operation = event->detail;
+    if (event->kind == EVENT_ISSUE) {
+        operation->traced = begin(SLICE_OPERATION, operation->kind, part, peer_of(event));
+        if (operation->traced && call)
+            operation->traced->bytes = call->bytes = operation->bytes;
+    } else if (operation->traced) {
+        operation->traced->end = clock_ns();
+    }
+}
+
+static bool names_target(enum event_kind kind)
+{
+    return kind == EVENT_ISSUE || kind == EVENT_LOCK || kind == EVENT_UNLOCK ||
+           kind == EVENT_FLUSH || kind == EVENT_FLUSH_LOCAL;
+}
+
+void slices_observe(const struct event *event, struct part *part, const struct frame *frame)
+{
+    /* In lazy mode, data may move within a call on another window. */
+    if (frame->slice && event->kind != EVENT_BEFORE_MOVE && event->kind != EVENT_AFTER_MOVE)
+        set_window(frame->slice, part);
+    if (frame->slice && names_target(event->kind))
+        frame->slice->peer = peer_of(event);
+    if (event->kind == EVENT_ISSUE || event->kind == EVENT_AFTER_MOVE)
+        follow_operation(event, part, frame->slice);
+    follow_epochs(event, part);
+}
+
+void timing_mark(const char *headline, const char *text)
+{
+    static uint32_t count;
+    if (!settings.trace || !timing_rank || fetch_add(&count, 1) >= MOST_MARKS)
+        return;
+    size_t headline_size = strlen(headline) + 1, text_size = strlen(text) + 1;
+    uint32_t reference = heap_alloc(sizeof(struct mark) + headline_size + text_size);
+    struct mark *mark = heap_at(reference);
+    mark->thread = calls_thread();
+    mark->time = clock_ns();
+    memcpy(mark->texts, headline, headline_size);
+    memcpy(mark->texts + headline_size, text, text_size);
+    do
+        mark->next = load_relaxed(&timing_rank->marks);
+    while (compare_swap(&timing_rank->marks, mark->next, reference) != mark->next);
+}

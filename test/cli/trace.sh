@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# The trace's slices, epochs, arrows and limit, and that it is written however the job ends.
+# shellcheck disable=SC2016 # the dollars are jq's
+# shellcheck source=test/cli/timing.bash
+. "$SRCDIR/test/cli/timing.bash"
+
+require jq iconv
+build_program observed
+
+# names CATEGORY RANK, as a filter.
+names() {
+    echo "map(select(.cat == \"$1\" and .pid == $2 and .ph != \"f\") | .name)"
+}
+
+# Slices on a track nest, and each arrow has two ends, which lie in slices.
+expect_well_formed() {
+    iconv -f UTF-8 -t UTF-8 trace.json >/dev/null
+    expect_json 'def ns: . * 1000 | round;
+        map(select(.ph == "X") | {tid, from: (.ts | ns), to: ((.ts | ns) + (.dur | ns))}) as $all
+        | [($all[] as $a | $all[]
+            | select(.tid == $a.tid and $a.from < .from and .from < $a.to and $a.to < .to)),
+           (.[] | select(.id) | {tid, at: (.ts | ns)} as $tip
+            | select($all | any(.tid == $tip.tid and .from <= $tip.at and $tip.at <= .to) | not)),
+           (map(select(.id)) | group_by(.id)[] | select(map(.ph) != ["s", "f"]))]' '[]'
+}
+
+traced() {
+    run mpiexec --trace trace.json "$@"
+    expect_well_formed
+}
+
+yes 'an older and longer file' | head -n 9999 >trace.json || true
+traced -n 3 ./observed epochs w
+expect_status 0
+expect_eq "$(<stderr)" ''
+expect_json 'map(select(.name == "process_name") | .args.name)' '["rank 0","rank 1","rank 2"]'
+expect_json "$(names call 1) | map(ltrimstr(\"MPI_\")) | join(\" \")" \
+    "\"Init Win_allocate Win_fence Put Win_fence Win_post Win_start Get Win_complete Win_wait\
+ Win_lock Accumulate Win_unlock Barrier Win_lock_all Fetch_and_op Win_unlock_all Win_free Finalize\""
+expect_json "$(names epoch 1)" '["fence epoch: w","exposure epoch: w","access epoch: w",'\
+'"exclusive lock epoch: w on rank 2","lock_all epoch: w"]'
+expect_json 'map(select(.id)) | group_by(.id) | map(map(.pid)) | group_by(.) | map(.[0] + [length])' \
+    '[[0,1,4],[1,2,4],[2,0,4]]'
+expect_json 'map(select(.name == "MPI_Get" and .pid == 2) | .args)' \
+    '[{"window":"w","target":0,"bytes":80}]'
+expect_not_in trace.json 'dropped|unfinished'
+
+traced -n 2 --profile ./observed threads
+expect_json 'map(select(.name == "MPI_Sendrecv_replace") | .tid) | unique | length' 6
+expect_json "$(names message 0) | length" 3
+expect_stderr '^Profile of observed on 2 ranks'
+
+traced -n 2 ./observed nested
+
+traced -n 2 ./observed epochs "$HOSTILE_NAME"
+expect_json 'map(.args.window // empty) | unique' \
+    '["a\"b\\c\n\u001b[1m������é</script><!--<img src=x>"]'
+
+ORIEL_TRACE_EVENTS=40 traced -n 2 ./observed own-memory 1000
+expect_status 0
+expect_stderr 'the trace is full: [0-9]+ events dropped.*ORIEL_TRACE_EVENTS=40'
+expect_json 'map(select(.ph == "X")) | length <= 40' true
+expect_json "$(names limit 1)" '["events dropped"]'
+expect_eq "$(jq '.otherData.droppedEvents > 3960' trace.json)" true
+
+# ends_with STATUS HOW MPIEXEC-FLAG...
+ends_with() {
+    traced -n 2 "${@:3}" ./observed failure "$2"
+    expect_status "$1"
+    expect_json "$(names operation 0)" '["put"]'
+    expect_json 'map(select(.cat == "epoch") | .args.unfinished)' '[true,true]'
+}
+
+ends_with 7 abort
+expect_json "$(names end 0)" '["MPI_Abort"]'
+ends_with 137 crash
+ends_with 143 interrupt
+
+# The call that a rank is stuck in is there even if nothing else fits.
+ORIEL_TRACE_EVENTS=0 traced -n 2 ./observed failure deadlock
+expect_stderr '^mpiexec: deadlock'
+expect_json 'map(select(.args.unfinished and .pid == 1) | .name)' \
+    '["MPI_Recv","waiting for a message"]'
+
+ORIEL_DEADLOCK=off traced -n 2 --timeout 1 ./observed failure deadlock
+expect_status 124
+
+ORIEL_TRACE=trace.json run_ok ./observed epochs
+expect_json "$(names call 0) | last" '"MPI_Finalize"'
+
+# refused PATTERN MPIEXEC-FLAG...
+refused() {
+    run_fails mpiexec "${@:2}" touch started
+    expect_stderr "$1"
+    [[ ! -e started ]] || fail "the job was started"
+}
+
+refused 'cannot write the trace to no/trace.json: No such file' --trace no/trace.json
+refused 'cannot write the trace to \.: Is a directory' --trace .
+refused 'it is a program' --trace ./observed
+refused 'must be followed by the name of a file' --trace --profile
+ORIEL_TRACE_EVENTS=50000001 refused 'at most 50000000' --trace trace.json
+
+run_fails mpiexec --trace /dev/full ./observed epochs
+expect_stderr 'cannot write the trace to /dev/full: No space left'
