@@ -17,7 +17,8 @@ ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *ho
 
 ALWAYS_INLINE void lock_release(struct window *window, int rank, struct hold hold)
 {
-    EVENT(EVENT_UNLOCK, window, rank, hold.unchecked ? MPI_MODE_NOCHECK : 0, hold.exclusive);
+    EVENT(EVENT_UNLOCK, window, rank, hold.unchecked ? MPI_MODE_NOCHECK : 0,
+          .exclusive = hold.exclusive);
     if (hold.unchecked)
         fence_full();
     else
