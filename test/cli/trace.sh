@@ -45,6 +45,13 @@ expect_json 'map(select(.name == "MPI_Get" and .pid == 2) | .args)' \
     '[{"window":"w","target":0,"bytes":80}]'
 expect_not_in trace.json 'dropped|unfinished'
 
+# In lazy mode, an arrow ends within the call that completes its operation.
+traced -n 2 --lazy --profile ./observed epochs w
+expect_json 'map(select(.pid == 0 and .name == "MPI_Win_unlock"))[0].ts
+    < map(select(.pid == 1 and .name == "accumulate by rank 0"))[0].ts' true
+expect_json 'map(select(.ph == "f")) | length' 8
+expect_stderr '^Window "w" \(allocated\): 8 operations, 488 bytes$'
+
 traced -n 2 --profile ./observed threads
 expect_json 'map(select(.name == "MPI_Sendrecv_replace") | .tid) | unique | length' 6
 expect_json "$(names message 0) | length" 3
