@@ -115,6 +115,9 @@ static const char *range_hint(const struct operation *operation, const struct ta
         return "that rank exposes no memory in this window: check the target rank";
     if (low < 0)
         return "the target datatype reaches below its displacement";
+    if (operation->bytes < buffer_bytes(&operation->target))
+        return "the target's count and datatype describe more data than the origin's: each side's "
+               "count is in elements of its own datatype";
     if (basic && basic->size > 1 && (size_t)high / basic->size <= target->size &&
         (size_t)high > target->size + target->size / 2)
         return target->unit > 1 ? "a window's size is in bytes, not elements, and a displacement "
