@@ -1,1 +1,12 @@
+dist_pkgdata_DATA += examples/01-fence.c
+dist_pkgdata_DATA += examples/02-post-start.c
+dist_pkgdata_DATA += examples/03-locks.c
+dist_pkgdata_DATA += examples/04-flush.c
+dist_pkgdata_DATA += examples/05-requests.c
+dist_pkgdata_DATA += examples/06-atomics.c
+dist_pkgdata_DATA += examples/07-datatypes.c
+dist_pkgdata_DATA += examples/08-shared.c
+dist_pkgdata_DATA += examples/09-dynamic.c
+dist_pkgdata_DATA += examples/10-queue-lock.c
+dist_pkgdata_DATA += examples/lesson.h
 dist_pkgdata_DATA += examples/stencil.c
