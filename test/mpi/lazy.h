@@ -24,9 +24,10 @@ static inline void passive_close(struct window *w)
 
 static inline void passive_advance(struct window *w)
 {
-    passive_close(w);
-    if (w->flavor + 1 < FLAVORS)
-        *w = passive_open(w->flavor + 1);
+    MPI_Win_unlock_all(w->win);
+    window_advance(w);
+    if (w->win != MPI_WIN_NULL)
+        MPI_Win_lock_all(0, w->win);
 }
 
 #define FOR_EACH_PASSIVE_WINDOW(w) \

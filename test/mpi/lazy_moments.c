@@ -10,8 +10,7 @@
 
 static void only_a_flush_updates_the_target(void)
 {
-    FOR_EACH_PASSIVE_WINDOW(w)
-    {
+    FOR_EACH_PASSIVE_WINDOW (w) {
         int value = 1;
         put_int(&w, &value, next_rank(), 0);
         add_int(&w, &value, 1);
@@ -29,8 +28,7 @@ static void only_a_flush_updates_the_target(void)
 
 static void a_get_reads_at_local_completion(void)
 {
-    FOR_EACH_PASSIVE_WINDOW(w)
-    {
+    FOR_EACH_PASSIVE_WINDOW (w) {
         int value = -1;
         get_int(&w, &value, next_rank(), 0);
         set_cell(&w, 0, 7);
@@ -162,8 +160,7 @@ static void a_request_completes_only_itself_and_only_locally(void)
 
 static void waitany_and_free_release_nothing_else(void)
 {
-    FOR_EACH_PASSIVE_WINDOW(w)
-    {
+    FOR_EACH_PASSIVE_WINDOW (w) {
         int got[2] = {-1, -1}, index;
         MPI_Request requests[2];
         for (int i = 0; i < 2; i++)
@@ -180,8 +177,7 @@ static void waitany_and_free_release_nothing_else(void)
 static void a_fetch_brings_only_what_is_ordered_before_it(void)
 {
     const int ones[] = {1, 1};
-    FOR_EACH_PASSIVE_WINDOW(w)
-    {
+    FOR_EACH_PASSIVE_WINDOW (w) {
         MPI_Datatype ends;
         MPI_Type_vector(2, 1, 2, MPI_INT, &ends);
         MPI_Type_commit(&ends);

@@ -122,8 +122,9 @@ static void observe_window(struct lazy_window *lazy, const struct event *event)
 
 static void observe(const struct event *event)
 {
-    struct lazy_window *lazy =
-        event->window ? table_find(&windows, (uintptr_t)event->window) : NULL;
+    if (!event->window)
+        return;
+    struct lazy_window *lazy = table_find(&windows, (uintptr_t)event->window);
     if (lazy)
         observe_window(lazy, event);
     else if (event->kind == EVENT_AFTER_CREATE)
