@@ -122,12 +122,16 @@ bool accumulate_unguarded(const struct operation *operation, const struct buffer
 
 static void update_element(const struct operation *operation, const struct buffer *target)
 {
-    struct update update = {
-        .code = operation->compare ? OP_COMPARE_SWAP : (enum op_code)op_code_of(operation->op),
-        .element = element_of(target->type->basic->object.handle),
-        .origin = operation->origin.type ? buffer_start(&operation->origin) : NULL,
-        .compare = operation->compare,
-        .result = operation->result.type ? buffer_start(&operation->result) : NULL};
+    struct update update = {.code = OP_NO_OP,
+                            .element = element_of(target->type->basic->object.handle),
+                            .compare = operation->compare,
+                            .result =
+                                operation->result.type ? buffer_start(&operation->result) : NULL};
+    if (operation->origin.type) {
+        bool swaps = operation->kind == OPERATION_COMPARE_SWAP;
+        update.code = swaps ? OP_COMPARE_SWAP : (enum op_code)op_code_of(operation->op);
+        update.origin = buffer_start(&operation->origin);
+    }
     accumulate_element(guard_of(operation), (uintptr_t)buffer_start(&operation->target),
                        buffer_start(target), operation->bytes, &update);
 }

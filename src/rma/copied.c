@@ -36,9 +36,9 @@ static void send_batch(struct batch *batch)
 
 static void append(struct pieces *list, char *start, size_t size)
 {
-    struct iovec *last = list->count ? &list->first[list->count - 1] : NULL;
-    if (last && (char *)last->iov_base + last->iov_len == start)
-        last->iov_len += size;
+    struct iovec *end = list->first + list->count;
+    if (list->count && (char *)end[-1].iov_base + end[-1].iov_len == start)
+        end[-1].iov_len += size;
     else
         list->first[list->count++] = (struct iovec){start, size};
 }
