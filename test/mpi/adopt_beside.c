@@ -198,6 +198,7 @@ static void *expose_own_stack(void *unused)
     rounds++;
     while (!stop)
         sem_wait(&work_to_do);
+    memory = NULL;
     return unused;
 }
 
