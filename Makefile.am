@@ -3,6 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir)/include \
 	$(HWLOC_CFLAGS) $(LIBDW_CFLAGS)
 AM_CFLAGS = $(ORIEL_CFLAGS) $(WERROR)
+ARFLAGS = cr
 
 # Each directory's local.mk adds to these.
 core_sources =

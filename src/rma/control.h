@@ -40,7 +40,7 @@ struct control {
     OWN_LINE uint64_t fence_arrivals;
     OWN_LINE uint64_t free_arrivals;
     uint64_t departures;
-    uint64_t turns; /* under --lazy (observe/lazy/lazy.c) */
+    uint64_t turns;   /* under --lazy (observe/lazy/lazy.c) */
     uint32_t checked; /* the checker's record, in the observers' heap */
     OWN_LINE uint64_t lock_all;
     struct claim claim;
