@@ -17,15 +17,20 @@ static const struct {
 } faults[] = {
     [FAULT_CONFLICT] = {"conflicting accesses to",
                         "if one of two accesses to a byte writes it, the first must be complete, "
-                        "and ordered before the second"},
+                        "and ordered before the second",
+                        NULL},
     [FAULT_BUFFER] = {"use of a buffer before its operation is complete:",
                       "until an operation is complete, its origin buffer may not be written and "
-                      "its result buffer may not be touched"},
-    [FAULT_TYPE] = {NOT_ATOMIC, "concurrent accumulates must use the same predefined datatype"},
+                      "its result buffer may not be touched",
+                      NULL},
+    [FAULT_TYPE] = {NOT_ATOMIC, "concurrent accumulates must use the same predefined datatype",
+                    NULL},
     [FAULT_BOUNDARY] = {NOT_ATOMIC,
-                        "concurrent accumulates must agree on the boundaries of their elements"},
-    [FAULT_WINDOWS] = {NOT_ATOMIC, "concurrent accumulates must go through the same window"},
-    [FAULT_OP] = {NOT_ATOMIC, "concurrent accumulates must use the same operation, or MPI_NO_OP"},
+                        "concurrent accumulates must agree on the boundaries of their elements",
+                        NULL},
+    [FAULT_WINDOWS] = {NOT_ATOMIC, "concurrent accumulates must go through the same window", NULL},
+    [FAULT_OP] = {NOT_ATOMIC, "concurrent accumulates must use the same operation, or MPI_NO_OP",
+                  NULL},
     [FAULT_NOCHECK] = {"false assertion MPI_MODE_NOCHECK on",
                        "MPI_MODE_NOCHECK promises that nobody holds or asks for a conflicting lock "
                        "meanwhile",

@@ -53,7 +53,7 @@ static inline uint32_t site_of_call(struct traits traits)
 
 static inline uint32_t site_here(void)
 {
-    return site_of_call((struct traits){USE_NONE});
+    return site_of_call((struct traits){.use = USE_NONE});
 }
 
 static inline const struct site *site_at(uint32_t reference)
