@@ -5,6 +5,7 @@
 #include "comm/construct.h"
 #include "comm/hardware.h"
 #include "comm/hints.h"
+#include "object/rank.h"
 
 #define RESOURCE_KEY "mpi_hw_resource_type"
 
@@ -193,9 +194,7 @@ static int create_inter(MPI_Comm handle, int leader, MPI_Comm peer, int remote_l
     struct comm *local, *made;
     TRY(comm_subject_intra(handle, &local));
     TRY(clear_new_comm(result));
-    if (leader < 0 || leader >= local->size)
-        return FAIL(MPI_ERR_RANK, "local_leader is %d, but %s has ranks 0..%d", leader,
-                    object_label(&local->object), local->size - 1);
+    TRY(rank_check(local, leader, "local_leader", MPI_ERR_RANK));
     TRY(check_tag(tag));
     TRY(comm_create_inter(local, leader, peer, remote_leader, tag, &made));
     *result = comm_handle(made);

@@ -4,6 +4,7 @@
 
 #include "api/argument.h"
 #include "comm/cart.h"
+#include "object/rank.h"
 
 static int cart_subject(MPI_Comm handle, struct comm **comm)
 {
@@ -155,9 +156,7 @@ static int coordinates_of(MPI_Comm handle, int rank, int room, int coordinates[]
 {
     struct comm *comm;
     TRY(cart_subject(handle, &comm));
-    if (rank < 0 || rank >= comm->size)
-        return FAIL(MPI_ERR_RANK, "rank is %d, but %s has ranks 0..%d", rank,
-                    object_label(&comm->object), comm->size - 1);
+    TRY(rank_check(comm, rank, "rank", MPI_ERR_RANK));
     return give_coordinates(comm->topology, rank, room, coordinates);
 }
 

@@ -6,6 +6,7 @@
 #include "collective/algorithm.h"
 #include "collective/collective.h"
 #include "collective/meeting.h"
+#include "object/rank.h"
 
 /* No object lies below this, so a smaller displacement from MPI_BOTTOM is a null pointer. */
 enum { LOWEST_ADDRESS = 4096 };
@@ -288,9 +289,8 @@ static int check_call(const struct collective *call, struct comm **found)
         return FAIL_HINT(MPI_ERR_UNSUPPORTED_OPERATION,
                          "MPI_Intercomm_merge makes an intracommunicator of its two groups",
                          COLLECTIVE_REFUSAL);
-    if (kinds[call->kind].rooted && (call->root < 0 || call->root >= comm->size))
-        return FAIL(MPI_ERR_ROOT, "the root is %d, but %s has ranks 0..%d", call->root,
-                    object_label(&comm->object), comm->size - 1);
+    if (kinds[call->kind].rooted)
+        TRY(rank_check(comm, call->root, "the root", MPI_ERR_ROOT));
     if (call->nonblocking && !call->request)
         return FAIL(MPI_ERR_ARG, "the argument request is a null pointer");
     return MPI_SUCCESS;

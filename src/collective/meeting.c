@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "collective/algorithm.h"
 #include "message/inbox.h"
+#include "object/rank.h"
 
 enum {
     MAX_MEMBERS = 8,      /* beyond this, a tree beats writing to all */
@@ -96,7 +97,7 @@ static const struct note *await_note(const struct comm *comm, int rank)
     uint64_t number = meetings_with[peer];
     struct note *note = note_for(job.rank, peer, number);
     WAIT_UNTIL(load_acquire(&note->number) == number && note->context == comm->context,
-               WAIT_COLLECTIVE, AWAITED_RANK, rank, object_label(&comm->object));
+               WAIT_COLLECTIVE, AWAITED_RANK, rank_label(comm, rank), object_label(&comm->object));
     return note;
 }
 

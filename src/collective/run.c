@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "collective/schedule.h"
+#include "object/rank.h"
 
 static void note_length(struct schedule *schedule, int rank, size_t sent, size_t expected)
 {
@@ -96,7 +97,8 @@ static void describe(const struct request *request, char *text, size_t size)
     const struct message *message = schedule->messages;
     while (!request_is_active(&message->request))
         message++;
-    snprintf(text, size, AWAITED_RANK, message->rank, object_label(&schedule->comm->object));
+    snprintf(text, size, AWAITED_RANK, rank_label(schedule->comm, message->rank),
+             object_label(&schedule->comm->object));
 }
 
 static int finish(struct request *request, UNUSED MPI_Status *status)

@@ -34,8 +34,8 @@ struct length_fault {
 /* Returns the error class. */
 COLD int length_fault_describe(const struct length_fault *fault, const struct comm *comm);
 
-/* What a collective waits for, given a rank and a communicator's label. */
-#define AWAITED_RANK "rank %d to take part in a collective on %s"
+/* What a collective waits for, given the labels of a rank and a communicator. */
+#define AWAITED_RANK "%s to take part in a collective on %s"
 
 struct schedule {
     struct request request; /* of a nonblocking operation */

@@ -7,6 +7,7 @@
 
 #include "collective/collective.h"
 #include "message/message.h"
+#include "object/rank.h"
 
 struct route {
     struct comm *comm;
@@ -69,10 +70,7 @@ static size_t greeting_bytes(int ranks)
 static int find_other_leader(struct comm *local, MPI_Comm peer, struct route *route)
 {
     TRY(comm_find(peer, &route->comm));
-    int peers = comm_peers(route->comm)->size;
-    if (route->rank < 0 || route->rank >= peers)
-        return FAIL(MPI_ERR_RANK, "remote_leader is %d, but %s has ranks 0..%d", route->rank,
-                    object_label(&route->comm->object), peers - 1);
+    TRY(rank_check(route->comm, route->rank, "remote_leader", MPI_ERR_RANK));
     if (group_has(local->group, comm_job_rank(route->comm, route->rank)))
         return FAIL_HINT(MPI_ERR_RANK, "the two groups must have no process in common",
                          "remote_leader %d is a member of the local group", route->rank);

@@ -2,15 +2,14 @@
 #include <stdio.h>
 
 #include "message/transfer.h"
+#include "object/rank.h"
 
 void message_describe(const struct request *request, char *text, size_t size)
 {
     const struct message *message = CONTAINER_OF(request, const struct message, request);
-    char peer[48] = "any rank";
+    const char *peer =
+        message->rank == MPI_ANY_SOURCE ? "any rank" : rank_label(request->comm, message->rank);
     char tag[32] = " with any tag";
-    if (message->rank != MPI_ANY_SOURCE)
-        snprintf(peer, sizeof peer, "%srank %d", request->comm->remote ? "remote " : "",
-                 message->rank);
     if (message->context == request->comm->context + CONTEXT_COLLECTIVE)
         tag[0] = '\0';
     else if (message->tag != MPI_ANY_TAG)
