@@ -3,7 +3,7 @@
 #define ORIEL_API_ENVELOPE_H
 
 #include "api/entry.h"
-#include "message/operation.h"
+#include "message/p2p.h"
 
 static inline int check_envelope(const struct comm *comm, int rank, int tag, bool receives)
 {
@@ -32,8 +32,7 @@ struct side {
 
 #define SIDE(...) (&(struct side){__VA_ARGS__})
 
-ALWAYS_INLINE int check_side(struct operation_arguments *out, const struct side *side,
-                             enum operation_mode mode)
+ALWAYS_INLINE int check_side(struct p2p_arguments *out, const struct side *side, enum p2p_mode mode)
 {
     bool receives = mode == MODE_RECEIVE;
     const char *role = receives ? "receive" : "send";

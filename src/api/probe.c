@@ -78,7 +78,7 @@ static int start_matched(void *base, MPI_Count count, MPI_Datatype type, MPI_Mes
 {
     TRY(check_pointer(message, "message"));
     struct arrival *arrival = handle_object(HANDLE_MESSAGE, *message);
-    struct operation_arguments receive = {&comm_self, .rank = MPI_PROC_NULL, .mode = MODE_RECEIVE};
+    struct p2p_arguments receive = {&comm_self, .rank = MPI_PROC_NULL, .mode = MODE_RECEIVE};
     if (arrival) {
         receive.comm = arrival->comm;
         receive.rank = arrival->packet.source;
@@ -95,9 +95,9 @@ static int start_matched(void *base, MPI_Count count, MPI_Datatype type, MPI_Mes
     MPI_Message handle = *message;
     *message = MPI_MESSAGE_NULL;
     if (!arrival)
-        return operation_start(&receive, request);
+        return p2p_start(&receive, request);
     handle_free(HANDLE_MESSAGE, handle);
-    *request = operation_start_matched(&receive, arrival);
+    *request = p2p_start_matched(&receive, arrival);
     comm_release(receive.comm);
     return MPI_SUCCESS;
 }

@@ -1,36 +1,36 @@
 /* Sends and receives: blocking, nonblocking and persistent, in every mode. */
 #include "api/envelope.h"
 
-static int send_blocking(const struct side *side, enum operation_mode mode)
+static int send_blocking(const struct side *side, enum p2p_mode mode)
 {
-    struct operation_arguments send;
+    struct p2p_arguments send;
     TRY(check_side(&send, side, mode));
     if (mode == MODE_STANDARD && send.rank != MPI_PROC_NULL && buffer_is_contiguous(&send.buffer) &&
         !(call_mode & CALL_OBSERVED) &&
         message_try_send(send.comm, CONTEXT_USER, send.rank, send.tag, buffer_start(&send.buffer),
                          buffer_bytes(&send.buffer)))
         return MPI_SUCCESS;
-    return operation_send(&send);
+    return p2p_send(&send);
 }
 
 static int receive_blocking(const struct side *side, MPI_Status *status)
 {
-    struct operation_arguments receive;
+    struct p2p_arguments receive;
     TRY(check_side(&receive, side, MODE_RECEIVE));
     struct message message;
-    operation_prepare(&message, &receive);
+    p2p_prepare(&message, &receive);
     return message_receive_and_wait(&message, status);
 }
 
-static int make_request(const struct side *side, enum operation_mode mode, bool persistent,
+static int make_request(const struct side *side, enum p2p_mode mode, bool persistent,
                         MPI_Request *request)
 {
-    struct operation_arguments arguments;
+    struct p2p_arguments arguments;
     TRY(check_side(&arguments, side, mode));
     TRY(check_pointer(request, "request"));
     if (!persistent)
-        return operation_start(&arguments, request);
-    *request = operation_persistent(&arguments);
+        return p2p_start(&arguments, request);
+    *request = p2p_persistent(&arguments);
     return MPI_SUCCESS;
 }
 

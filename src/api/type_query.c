@@ -84,19 +84,20 @@ enum { TYPES = ARGUMENT_KINDS, ARRAYS };
 static const char *const array_names[ARRAYS] = {"integers", "addresses", "large counts",
                                                 "datatypes"};
 
-struct envelope {
+struct type_envelope {
     int combiner;
     MPI_Count lengths[ARRAYS];
     const struct recipe *recipe;
 };
 
 /* `large` says whether the caller can take large counts. */
-static int find_envelope(MPI_Datatype handle, bool large, struct envelope *envelope)
+static int find_envelope(MPI_Datatype handle, bool large, struct type_envelope *envelope)
 {
     struct datatype *type;
     TRY(datatype_find(handle, &type));
     const struct recipe *recipe = type->recipe;
-    *envelope = (struct envelope){recipe ? recipe->combiner : MPI_COMBINER_NAMED, .recipe = recipe};
+    *envelope =
+        (struct type_envelope){recipe ? recipe->combiner : MPI_COMBINER_NAMED, .recipe = recipe};
     if (!recipe)
         return MPI_SUCCESS;
     for (enum argument_kind kind = 0; kind < ARGUMENT_KINDS; kind++)
@@ -121,7 +122,7 @@ static int check_envelope_outputs(const void *integers, const void *addresses, c
 static int get_envelope(MPI_Datatype handle, int *integers, int *addresses, int *types,
                         int *combiner)
 {
-    struct envelope envelope;
+    struct type_envelope envelope;
     TRY(find_envelope(handle, false, &envelope));
     TRY(check_envelope_outputs(integers, addresses, types, combiner));
     *integers = (int)envelope.lengths[ARGUMENT_INT];
@@ -134,7 +135,7 @@ static int get_envelope(MPI_Datatype handle, int *integers, int *addresses, int 
 static int get_large_envelope(MPI_Datatype handle, MPI_Count *integers, MPI_Count *addresses,
                               MPI_Count *counts, MPI_Count *types, int *combiner)
 {
-    struct envelope envelope;
+    struct type_envelope envelope;
     TRY(find_envelope(handle, true, &envelope));
     TRY(check_envelope_outputs(integers, addresses, types, combiner));
     TRY(check_pointer(counts, "num_large_counts"));
@@ -162,7 +163,7 @@ API(Type_get_envelope_c, MPI_Datatype datatype, MPI_Count *num_integers, MPI_Cou
 static int get_contents(MPI_Datatype handle, bool large, const MPI_Count room[ARRAYS],
                         void *const arrays[ARRAYS])
 {
-    struct envelope envelope;
+    struct type_envelope envelope;
     TRY(find_envelope(handle, large, &envelope));
     if (!envelope.recipe)
         return FAIL(MPI_ERR_TYPE, "%s is predefined, and has no contents",

@@ -2,7 +2,7 @@
 #include "message/transfer.h"
 
 /* Rank 0's mailbox also counts the ranks that have reached each stage of message_finish. */
-enum stage { STAGE_SENT, STAGE_RECEIVED, STAGES };
+enum finish_stage { STAGE_SENT, STAGE_RECEIVED, STAGES };
 
 struct mailbox {
     struct inbox inbox;
@@ -63,7 +63,7 @@ static bool is_idle(void)
     return list_is_empty(&outbox_backlog) && !receive_pulls;
 }
 
-static void finish_stage(enum stage stage)
+static void pass_stage(enum finish_stage stage)
 {
     WAIT_UNTIL(is_idle(), WAIT_MESSAGE, "messages in flight");
     uint32_t *reached = &((struct mailbox *)job_mailbox(0))->reached[stage];
@@ -80,10 +80,10 @@ static void finish_stage(enum stage stage)
  */
 void message_finish(void)
 {
-    finish_stage(STAGE_SENT);
+    pass_stage(STAGE_SENT);
     union inbox_position end = {.word = load_acquire(&inbox_reader.inbox->tail)};
     WAIT_UNTIL((int32_t)(end.slot - inbox_reader.next.slot) <= 0, WAIT_MESSAGE,
                "messages in flight");
-    finish_stage(STAGE_RECEIVED);
+    pass_stage(STAGE_RECEIVED);
     read_inbox(); /* the last answers, which end freed requests */
 }

@@ -51,9 +51,9 @@ static void half_done(struct request *half)
 }
 
 static void prepare_half(struct sendrecv *pair, struct message *half,
-                         const struct operation_arguments *arguments)
+                         const struct p2p_arguments *arguments)
 {
-    operation_prepare(half, arguments);
+    p2p_prepare(half, arguments);
     half->request.done = half_done;
     half->request.owner = pair;
     datatype_hold(half->buffer.type);
@@ -61,7 +61,7 @@ static void prepare_half(struct sendrecv *pair, struct message *half,
 
 static int start(struct sendrecv *pair, const struct sendrecv_arguments *arguments)
 {
-    struct operation_arguments send = arguments->send;
+    struct p2p_arguments send = arguments->send;
     size_t size = buffer_bytes(&send.buffer);
     pair->copy = NULL;
     message_announce_read(&send.buffer, send.rank);

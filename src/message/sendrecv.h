@@ -2,11 +2,11 @@
 #ifndef ORIEL_MESSAGE_SENDRECV_H
 #define ORIEL_MESSAGE_SENDRECV_H
 
-#include "message/operation.h"
+#include "message/p2p.h"
 
 struct sendrecv_arguments {
-    struct operation_arguments send;
-    struct operation_arguments receive;
+    struct p2p_arguments send;
+    struct p2p_arguments receive;
     bool replace;
 };
 

@@ -1,21 +1,21 @@
-#include "message/operation.h"
+#include "message/p2p.h"
 
 #include <stdlib.h>
 
 #include "message/buffered.h"
 
-struct operation {
+struct p2p {
     struct message message;
-    enum operation_mode mode;
+    enum p2p_mode mode;
 };
 
 /* Records kept for reuse, since malloc caches only a few of this size. */
-static struct operation *spares[256];
+static struct p2p *spares[256];
 static size_t spare_count;
 
-static struct operation *operation_of(struct request *request)
+static struct p2p *p2p_of(struct request *request)
 {
-    return CONTAINER_OF(request, struct operation, message.request);
+    return CONTAINER_OF(request, struct p2p, message.request);
 }
 
 /* A rank that only starts sends would otherwise never empty its outbox. */
@@ -35,22 +35,22 @@ static int send_buffered(struct message *message)
 
 static int start(struct request *request)
 {
-    struct operation *operation = operation_of(request);
-    if (operation->mode != MODE_RECEIVE)
-        message_announce_read(&operation->message.buffer, operation->message.rank);
-    if (operation->mode == MODE_BUFFERED)
-        return send_buffered(&operation->message);
-    if (operation->mode == MODE_RECEIVE)
-        message_receive(&operation->message);
+    struct p2p *p2p = p2p_of(request);
+    if (p2p->mode != MODE_RECEIVE)
+        message_announce_read(&p2p->message.buffer, p2p->message.rank);
+    if (p2p->mode == MODE_BUFFERED)
+        return send_buffered(&p2p->message);
+    if (p2p->mode == MODE_RECEIVE)
+        message_receive(&p2p->message);
     else
-        message_send(&operation->message);
-    push_queued(&operation->message);
+        message_send(&p2p->message);
+    push_queued(&p2p->message);
     return MPI_SUCCESS;
 }
 
 static int cancel(struct request *request)
 {
-    struct message *message = &operation_of(request)->message;
+    struct message *message = &p2p_of(request)->message;
     if (message->twin)
         buffered_cancel(message);
     else
@@ -61,13 +61,13 @@ static int cancel(struct request *request)
 
 static int destroy(struct request *request)
 {
-    struct operation *operation = operation_of(request);
-    buffered_disown(&operation->message);
-    datatype_release(operation->message.buffer.type);
+    struct p2p *p2p = p2p_of(request);
+    buffered_disown(&p2p->message);
+    datatype_release(p2p->message.buffer.type);
     if (spare_count < COUNT_OF(spares))
-        spares[spare_count++] = operation;
+        spares[spare_count++] = p2p;
     else
-        free(operation);
+        free(p2p);
     return MPI_SUCCESS;
 }
 
@@ -78,22 +78,21 @@ static int destroy(struct request *request)
 static const struct request_methods single_methods = {SHARED_METHODS};
 static const struct request_methods persistent_methods = {SHARED_METHODS, .start = start};
 
-static struct request *create(const struct operation_arguments *arguments,
+static struct request *create(const struct p2p_arguments *arguments,
                               const struct request_methods *methods)
 {
-    struct operation *operation =
-        spare_count ? spares[--spare_count] : must_realloc(NULL, 1, sizeof *operation);
-    operation_prepare(&operation->message, arguments);
-    operation->message.request.methods = methods;
-    operation->mode = arguments->mode;
+    struct p2p *p2p = spare_count ? spares[--spare_count] : must_realloc(NULL, 1, sizeof *p2p);
+    p2p_prepare(&p2p->message, arguments);
+    p2p->message.request.methods = methods;
+    p2p->mode = arguments->mode;
     datatype_hold(arguments->buffer.type);
-    return &operation->message.request;
+    return &p2p->message.request;
 }
 
-int operation_send(const struct operation_arguments *arguments)
+int p2p_send(const struct p2p_arguments *arguments)
 {
     struct message message;
-    operation_prepare(&message, arguments);
+    p2p_prepare(&message, arguments);
     message_announce_read(&arguments->buffer, arguments->rank);
     if (arguments->mode != MODE_BUFFERED) {
         message_send_and_wait(&message);
@@ -104,7 +103,7 @@ int operation_send(const struct operation_arguments *arguments)
     return error;
 }
 
-int operation_start(const struct operation_arguments *arguments, MPI_Request *handle)
+int p2p_start(const struct p2p_arguments *arguments, MPI_Request *handle)
 {
     struct request *request = create(arguments, &single_methods);
     int error = start(request);
@@ -115,16 +114,15 @@ int operation_start(const struct operation_arguments *arguments, MPI_Request *ha
     return error;
 }
 
-MPI_Request operation_start_matched(const struct operation_arguments *arguments,
-                                    struct arrival *arrival)
+MPI_Request p2p_start_matched(const struct p2p_arguments *arguments, struct arrival *arrival)
 {
     struct request *request = create(arguments, &single_methods);
-    EVENT(EVENT_RECEIVE, .detail = &operation_of(request)->message);
-    arrival_receive(arrival, &operation_of(request)->message);
+    EVENT(EVENT_RECEIVE, .detail = &p2p_of(request)->message);
+    arrival_receive(arrival, &p2p_of(request)->message);
     return request_handle(request);
 }
 
-MPI_Request operation_persistent(const struct operation_arguments *arguments)
+MPI_Request p2p_persistent(const struct p2p_arguments *arguments)
 {
     struct request *request = create(arguments, &persistent_methods);
     request->state = REQUEST_INACTIVE;

@@ -1,0 +1,34 @@
+/* The user's nonblocking and persistent sends and receives. */
+#ifndef ORIEL_MESSAGE_P2P_H
+#define ORIEL_MESSAGE_P2P_H
+
+#include "message/arrival.h"
+
+/* A send in ready mode is a standard one. */
+enum p2p_mode { MODE_STANDARD, MODE_SYNCHRONOUS, MODE_BUFFERED, MODE_RECEIVE };
+
+/* One side's arguments, checked. */
+struct p2p_arguments {
+    struct comm *comm;
+    struct buffer buffer;
+    int rank;
+    int tag;
+    enum p2p_mode mode;
+};
+
+static inline void p2p_prepare(struct message *message, const struct p2p_arguments *arguments)
+{
+    message_prepare(message, arguments->comm, CONTEXT_USER, arguments->rank, arguments->tag,
+                    &arguments->buffer);
+    if (arguments->mode == MODE_SYNCHRONOUS)
+        message->flags = MESSAGE_SYNCHRONOUS;
+}
+
+/* A blocking send in any mode. */
+int p2p_send(const struct p2p_arguments *arguments);
+
+int p2p_start(const struct p2p_arguments *arguments, MPI_Request *handle);
+MPI_Request p2p_start_matched(const struct p2p_arguments *arguments, struct arrival *arrival);
+MPI_Request p2p_persistent(const struct p2p_arguments *arguments);
+
+#endif
