@@ -2,14 +2,15 @@
 #ifndef ORIEL_API_ARGUMENT_H
 #define ORIEL_API_ARGUMENT_H
 
+#include <limits.h>
 #include <string.h>
 
 #include "api/entry.h"
 
-static inline int check_not_negative(int value, const char *name)
+static inline int check_not_negative(long long value, const char *name)
 {
     return value >= 0 ? MPI_SUCCESS
-                      : FAIL(MPI_ERR_ARG, "%s is %d, but must not be negative", name, value);
+                      : FAIL(MPI_ERR_ARG, "%s is %lld, but must not be negative", name, value);
 }
 
 /* An empty array may be a null pointer. */
@@ -23,6 +24,12 @@ static inline int give_int(int *result, const char *name, int value)
     TRY(check_pointer(result, name));
     *result = value;
     return MPI_SUCCESS;
+}
+
+/* What the int form of a call gives for the result of its _c twin. */
+static inline int int_or_undefined(MPI_Count value)
+{
+    return value <= INT_MAX ? (int)value : MPI_UNDEFINED;
 }
 
 /* A constructor that fails leaves MPI_COMM_NULL, which programs test for instead of its code. */

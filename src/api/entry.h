@@ -53,7 +53,7 @@
 /* Describes a call before MPI_Init or after MPI_Finalize, and returns its error class. */
 COLD int entry_closed(void);
 
-/* Invokes the error handler of the current call's subject, or else of MPI_COMM_SELF. */
+/* Invokes the error handler of the current call's subject, or else of errhandler_fallback. */
 COLD int entry_raise(int code);
 
 static inline int entry_end(int code)

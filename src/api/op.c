@@ -1,7 +1,7 @@
 /* Operations. */
 #include "op/op.h"
 
-#include "api/entry.h"
+#include "api/argument.h"
 #include "collective/call.h"
 #include "object/handle.h"
 
@@ -47,9 +47,7 @@ static int commutative(MPI_Op handle, int *commute)
 {
     struct op *op;
     TRY(op_find(handle, &op));
-    TRY(check_pointer(commute, "commute"));
-    *commute = op->commutative;
-    return MPI_SUCCESS;
+    return give_int(commute, "commute", op->commutative);
 }
 
 API(Op_commutative, MPI_Op op, int *commute)

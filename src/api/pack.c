@@ -19,9 +19,7 @@ struct packing {
 static int check_room(const struct packing *call, MPI_Count position, size_t bytes)
 {
     bool packs = call->direction == PACK;
-    if (call->size < 0)
-        return FAIL(MPI_ERR_ARG, "%s is %lld, but must not be negative",
-                    packs ? "outsize" : "insize", (long long)call->size);
+    TRY(check_not_negative(call->size, packs ? "outsize" : "insize"));
     if (position < 0 || position > call->size)
         return FAIL(MPI_ERR_ARG, "position is %lld, outside the packed buffer of %lld bytes",
                     (long long)position, (long long)call->size);
@@ -116,7 +114,7 @@ static int int_pack_size(int count, MPI_Datatype handle, MPI_Comm comm, int *siz
 {
     MPI_Count wide;
     TRY(pack_size(count, handle, comm, &wide));
-    return give_int(size, "size", wide <= INT_MAX ? (int)wide : MPI_UNDEFINED);
+    return give_int(size, "size", int_or_undefined(wide));
 }
 
 API(Pack_size, int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)

@@ -1,7 +1,5 @@
 /* The buffers for buffered sends: that of the process, and those of communicators. */
-#include <limits.h>
-
-#include "api/entry.h"
+#include "api/argument.h"
 #include "message/buffered.h"
 
 /* A null `handle` stands for the process. */
@@ -17,8 +15,7 @@ static int attach(const MPI_Comm *handle, void *base, MPI_Count size)
     TRY(find_owner(handle, &comm));
     if (base == MPI_BUFFER_AUTOMATIC)
         size = 0;
-    if (size < 0)
-        return FAIL(MPI_ERR_ARG, "size is %lld, but must not be negative", (long long)size);
+    TRY(check_not_negative(size, "size"));
     if (!base && size)
         return FAIL(MPI_ERR_BUFFER, "the buffer of %lld bytes is a null pointer", (long long)size);
     return buffered_attach(comm, base, (size_t)size);
@@ -40,7 +37,7 @@ static int detach_int(const MPI_Comm *handle, void *address, int *size)
 {
     MPI_Count wide;
     TRY(detach(handle, address, size ? &wide : NULL));
-    *size = wide > INT_MAX ? MPI_UNDEFINED : (int)wide;
+    *size = int_or_undefined(wide);
     return MPI_SUCCESS;
 }
 

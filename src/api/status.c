@@ -1,9 +1,7 @@
 /* Reading and writing statuses. */
-#include <limits.h>
-
-#include "api/entry.h"
-#include "datatype/datatype.h"
 #include "request/status.h"
+#include "api/argument.h"
+#include "datatype/datatype.h"
 
 typedef MPI_Count measure(const struct datatype *type, size_t bytes);
 
@@ -34,7 +32,7 @@ static int get_count_int(measure *unit, const MPI_Status *status, MPI_Datatype t
 {
     MPI_Count wide;
     TRY(get_count(unit, status, type, count ? &wide : NULL));
-    *count = wide > INT_MAX ? MPI_UNDEFINED : (int)wide;
+    *count = int_or_undefined(wide);
     return MPI_SUCCESS;
 }
 

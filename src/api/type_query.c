@@ -20,7 +20,7 @@ static int get_int_size(MPI_Datatype handle, int *size)
 {
     MPI_Count wide;
     TRY(get_size(handle, &wide));
-    return give_int(size, "size", wide <= INT_MAX ? (int)wide : MPI_UNDEFINED);
+    return give_int(size, "size", int_or_undefined(wide));
 }
 
 API(Type_size, MPI_Datatype datatype, int *size)

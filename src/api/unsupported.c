@@ -13,7 +13,7 @@
 static int describe(MPI_Comm handle)
 {
     struct comm *comm;
-    /* Only to choose the error handler: a bad handle leaves that of MPI_COMM_SELF. */
+    /* Only to choose the error handler: a bad handle leaves that of errhandler_fallback. */
     if (!(call_mode & CALL_CLOSED))
         (void)comm_subject(handle, &comm);
     return FAIL(MPI_ERR_UNSUPPORTED_OPERATION, REASON);
