@@ -1,4 +1,4 @@
-/* The user's nonblocking and persistent sends and receives. */
+/* The user's sends in every mode, and nonblocking and persistent receives. */
 #ifndef ORIEL_MESSAGE_P2P_H
 #define ORIEL_MESSAGE_P2P_H
 
