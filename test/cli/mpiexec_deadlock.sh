@@ -18,6 +18,13 @@ ring() {
     expect_stderr '^  rank 2: MPI_Recv: .*rank 0'
 }
 
+world_ranks_are_given() {
+    reported -n 3 ../fate renumbered
+    expect_stderr '^  rank 0: MPI_Recv: a message from rank 0 \(world rank 2\) with tag 5'
+    expect_stderr '^  rank 1: MPI_Barrier: rank 0 \(world rank 2\) to take part'
+    expect_stderr '^  rank 2: MPI_Bcast: rank 1 \(world rank 0\) to take part'
+}
+
 peer_has_finished() {
     reported -n 2 ../fate wait-for-finalized
     expect_stderr '^  rank 1: .*MPI_Finalize'
@@ -65,7 +72,7 @@ timeout_before_init() {
 
 # They mostly sleep, so they run at once.
 cases=()
-for name in ring peer_has_finished all_threads_wait another_thread_will_send \
+for name in ring world_ranks_are_given peer_has_finished all_threads_wait another_thread_will_send \
     slow_peer_costs_no_processor_time stopped_rank turned_off timeout_before_init; do
     (mkdir $name && cd $name && $name) &
     cases+=($!)

@@ -97,6 +97,19 @@ static void ring_of_receives(void)
     receive_from((rank + 1) % size);
 }
 
+/* Each waits in its own way, on a communicator in which no rank is the world rank. */
+static void wait_renumbered(void)
+{
+    MPI_Comm comm;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, (rank + 1) % size, &comm);
+    if (rank == 0)
+        MPI_Recv(NULL, 0, MPI_INT, 0, 5, comm, MPI_STATUS_IGNORE);
+    else if (rank == 1)
+        MPI_Barrier(comm);
+    else
+        MPI_Bcast(&(int){0}, 1, MPI_INT, 1, comm);
+}
+
 static void stop_self(int signal_number)
 {
     (void)signal_number;
@@ -197,6 +210,7 @@ static const struct {
     {"abort", abort_job},
     {"fail-after-finalize", fail_after_finalize},
     {"ring", ring_of_receives},
+    {"renumbered", wait_renumbered},
     {"stop", stop_in_ring},
     {"wait-for-finalized", wait_for_finalized},
     {"idle", idle},
