@@ -176,12 +176,12 @@ function drawArrow(x0, y0, x1, y1) {
 
 // Arrows fade as they crowd, and of those that would coincide only one is drawn.
 function drawArrows() {
-    const distinct = new Map();
+    const distinct = new Map(), spot = end => `${end.tid}@${Math.round(xOf(end.ts) / 3)}`;
     for (const arrow of arrows) {
         const {start, finish} = arrow;
         if (finish.ts >= from && start.ts <= to && distinct.size < 5000 &&
             (inSight(ranks[start.pid]) || inSight(ranks[finish.pid])))
-            distinct.set(`${start.tid} ${finish.tid} ${Math.round(xOf(finish.ts) / 3)}`, arrow);
+            distinct.set(`${spot(start)} ${spot(finish)}`, arrow);
     }
     pen.globalAlpha = clamp(8 / Math.sqrt(distinct.size), 0.12, 0.85);
     for (const {start, finish} of distinct.values()) {
