@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # The checker finds each mistake of programs/mistakes_*.c once, by its lines, and nothing else.
 # test-not-with: -fsanitize
 # shellcheck source=test/cli/lib.sh
