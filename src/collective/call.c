@@ -8,9 +8,6 @@
 #include "collective/meeting.h"
 #include "object/rank.h"
 
-/* No object lies below this, so a smaller displacement from MPI_BOTTOM is a null pointer. */
-enum { LOWEST_ADDRESS = 4096 };
-
 static bool in_place(const struct side *side)
 {
     return side->base == MPI_IN_PLACE;

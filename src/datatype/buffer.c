@@ -1,8 +1,5 @@
 #include "datatype/buffer.h"
 
-/* Nothing is ever mapped below this address, so a smaller displacement is not an absolute one. */
-enum { LOWEST_ADDRESS = 4096 };
-
 int buffer_check_shape(struct buffer *out, MPI_Count count, MPI_Datatype type, const char *role)
 {
     if (count < 0)

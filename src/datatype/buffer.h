@@ -9,6 +9,9 @@
 #include "datatype/copy.h"
 #include "datatype/datatype.h"
 
+/* Nothing is ever mapped below this address, so a smaller displacement is not an absolute one. */
+enum { LOWEST_ADDRESS = 4096 };
+
 struct buffer {
     char *base;
     size_t count;

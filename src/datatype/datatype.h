@@ -76,15 +76,6 @@ static inline int datatype_find(MPI_Datatype handle, struct datatype **type)
 /* Says why datatype_peek gave NULL. `role` is "origin", "send" or the like, or NULL. */
 COLD void datatype_describe_unusable(MPI_Datatype handle, const char *role);
 
-static inline int datatype_find_committed(MPI_Datatype handle, const struct datatype **type)
-{
-    *type = datatype_peek(handle);
-    if (LIKELY(*type))
-        return MPI_SUCCESS;
-    datatype_describe_unusable(handle, NULL);
-    return MPI_ERR_TYPE;
-}
-
 /* The count of references is no part of a type's value, so these accept a constant one. */
 static inline const struct datatype *datatype_hold(const struct datatype *type)
 {
