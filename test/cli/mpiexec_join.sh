@@ -52,6 +52,9 @@ expect_stderr 'ORIEL_ADPOT is not a setting'
 ORIEL_CROSS_COPY=maybe run_fails ./fate
 expect_stderr 'ORIEL_CROSS_COPY: "maybe" is not one of'
 
+run_fails mpiexec -env ORIEL_CHECK on ./fate : ./fate
+expect_stderr 'must be the same on all ranks'
+
 run limited -f 64 mpiexec -n 2 ./fate
 expect_status 1
 expect_stderr 'file-size limit \(ulimit -f\) is 65536 bytes'
