@@ -30,9 +30,9 @@ ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epoc
 
 ALWAYS_INLINE struct target *fast_target_of(struct given given)
 {
-    if (!given.requested)
-        return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
-    return LIKELY(given.request) ? fast_target(given.window, given.rank, EPOCH_PASSIVE) : NULL;
+    if (given.requested && UNLIKELY(!given.request))
+        return NULL;
+    return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
 }
 
 /* Whether `bytes` > 0, from `skip` bytes past `displacement`, are mapped, and how far from the

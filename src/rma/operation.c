@@ -166,8 +166,6 @@ static int check_target(struct operation *operation, const struct given *given)
     struct window *window = operation->window;
     int rank = given->rank;
     TRY(window_check_rank(window, rank));
-    if (given->requested)
-        TRY(epoch_check_passive(window, rank));
     if (epoch_on(window, &window->targets[rank]))
         return locate(operation, given->displacement);
 

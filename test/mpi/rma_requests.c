@@ -175,10 +175,30 @@ static void a_flush_completes_a_freed_request(void)
     }
 }
 
+/* The standard wants a passive epoch, but programs do this and other libraries accept it. */
+static void requests_work_between_fences(void)
+{
+    FOR_EACH_WINDOW (w, 2 * sizeof(int), sizeof(int)) {
+        int got = -1, next = next_rank();
+        MPI_Request requests[2];
+        window_store(&w, (int[]){rank, -1});
+        MPI_Win_fence(0, w.win);
+        MPI_Rget(&got, 1, MPI_INT, next, window_disp(&w, next, 0), 1, MPI_INT, w.win, &requests[0]);
+        MPI_Rput(&rank, 1, MPI_INT, next, window_disp(&w, next, 1), 1, MPI_INT, w.win,
+                 &requests[1]);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+        EXPECT_EQ(got, next);
+        MPI_Win_fence(MPI_MODE_NOSUCCEED, w.win);
+        MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+        EXPECT_EQ(window_int(&w, 1), previous_rank());
+    }
+}
+
 static const struct test_case cases[] = {
     CASE(every_completion_call_takes_a_mixed_array),
     CASE(live_requests_are_distinct),
     CASE(a_flush_completes_a_freed_request),
+    CASE(requests_work_between_fences),
 };
 
 int main(int argc, char **argv)
