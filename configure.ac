@@ -14,7 +14,10 @@ AC_PROG_CC
 # Only mpicxx uses a C++ compiler, so none need be installed.
 AC_ARG_VAR([CXX], [C++ compiler that mpicxx runs])
 AC_CHECK_TOOLS([CXX], [g++ clang++], [c++])
+LT_PREREQ([2.4.6])
 LT_INIT([disable-static])
+# libtool starts once for each file, and in half the time where sh is not bash.
+LIBTOOL='/bin/sh $(top_builddir)/libtool'
 
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([Oriel runs only on Linux, not on $host_os])])
 
