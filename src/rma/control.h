@@ -5,7 +5,7 @@
 
 #include "base/rwlock.h"
 
-/* How ranks that wait for a lock ask newcomers to hold back (lock_word.c). */
+/* How ranks that wait for a lock ask newcomers to hold back (lock_wait.c). */
 struct claim {
     uint32_t waiters;
     uint64_t patience; /* nanoseconds */

@@ -35,8 +35,7 @@ ALWAYS_INLINE struct target *fast_target_of(struct given given)
     return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
 }
 
-/* Whether `bytes` > 0, from `skip` bytes past `displacement`, are mapped, and how far from the
- * target's `base`. */
+/* Whether `bytes` > 0 at `skip` past `displacement` are mapped, and how far from `base`. */
 ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, size_t skip,
                                size_t bytes, size_t *offset)
 {

@@ -3,6 +3,7 @@
 #define ORIEL_RMA_LOCK_H
 
 #include "rma/epoch.h"
+#include "rma/lock_wait.h"
 #include "rma/lock_word.h"
 
 ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *hold, bool exclusive,
@@ -11,7 +12,7 @@ ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *ho
     *hold = (struct hold){exclusive, assertions & MPI_MODE_NOCHECK};
     bool contended = !hold->unchecked && !lock_word_try(window, rank, exclusive);
     if (UNLIKELY(contended))
-        lock_word_await(window, rank, exclusive);
+        lock_wait(window, rank, exclusive);
     EVENT(EVENT_LOCK, window, rank, assertions, .exclusive = exclusive, .contended = contended);
 }
 

@@ -63,7 +63,7 @@ struct operation {
 
 int operation_issue(const struct given *given);
 
-/* Moves the data. It fails only if the target's memory is no longer there, or memory runs out. */
+/* Moves the data. It fails only if the target's memory is gone, or memory runs out. */
 int operation_perform(const struct operation *operation);
 
 /* The same, where this process has the target buffer's base at `base`. Needs no library lock. */
