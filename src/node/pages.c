@@ -17,7 +17,11 @@
 #define PAGE_SWAPPED (UINT64_C(1) << 62)
 #define PAGE_EXCLUSIVE (UINT64_C(1) << 56)
 
+#if __has_attribute(disable_sanitizer_instrumentation) /* which covers atomics too */
+#define UNWATCHED __attribute__((no_sanitize("address"), disable_sanitizer_instrumentation))
+#else
 #define UNWATCHED __attribute__((no_sanitize("address", "thread")))
+#endif
 
 bool pages_map(uintptr_t address, size_t size, int sharing, uint64_t offset)
 {

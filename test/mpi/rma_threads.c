@@ -142,6 +142,9 @@ static void one_thread_exposes_and_another_accesses(void)
 static void use_own_windows(const struct worker *worker)
 {
     FOR_EACH_FLAVOR (flavor) {
+        /* These promise that no other thread writes to their pages, which the heap cannot. */
+        if (flavor == FLAVOR_CREATE_ADOPTED || flavor == FLAVOR_DYNAMIC_ADOPTED)
+            continue;
         struct window w = window_make(flavor, worker->comm, sizeof(int), sizeof(int));
         int value = rank * THREADS + worker->index;
         MPI_Win_fence(0, w.win);
