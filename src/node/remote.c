@@ -76,10 +76,7 @@ int remote_try_copy(int rank, enum remote_way way, void *local, uintptr_t addres
 int remote_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote)
 {
     int error = copy_by_kernel(rank, way, local, remote);
-    if (error != EPERM)
-        return error;
-    service_copy(rank, way, local, remote);
-    return 0;
+    return error == EPERM ? service_copy(rank, way, local, remote) : error;
 }
 
 void remote_probe(int rank, uintptr_t address)

@@ -1,8 +1,10 @@
 #include "node/service.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -30,12 +32,28 @@ static uint32_t await_change(struct service_desk *desk, uint32_t state)
 
 static void copy_tray(char *tray, struct pieces *list, size_t bytes, bool fill)
 {
-    while (bytes && list->count) {
+    while (bytes) {
         struct iovec piece = pieces_take(list, bytes);
         memcpy(fill ? tray : piece.iov_base, fill ? piece.iov_base : tray, piece.iov_len);
         tray += piece.iov_len;
         bytes -= piece.iov_len;
     }
+}
+
+/* The kernel does the copy, so that memory that is gone or read-only is an error, not a crash. */
+static int fill_order(struct service_desk *desk)
+{
+    struct pieces order = {desk->order, desk->count};
+    long offset = desk->tray - (char *)job.table;
+    while (order.count) {
+        long moved = syscall(desk->way == REMOTE_READ ? SYS_pwritev : SYS_preadv,
+                             (long)segment_fd(), order.first, order.count, offset, 0L);
+        if (moved <= 0)
+            return moved < 0 ? errno : EFAULT;
+        pieces_skip(&order, (size_t)moved);
+        offset += moved;
+    }
+    return 0;
 }
 
 static void *serve(void *argument)
@@ -44,9 +62,8 @@ static void *serve(void *argument)
     struct service_desk *desk = &door->desk;
     store_release(&thread_id, (uint32_t)gettid());
     while (await_change(desk, SERVICE_IDLE) == SERVICE_ORDERED) {
-        struct pieces order = {desk->order, desk->count};
         rwlock_read(&door->pages);
-        copy_tray(desk->tray, &order, sizeof desk->tray, desk->way == REMOTE_READ);
+        desk->error = fill_order(desk);
         rwlock_end_read(&door->pages);
         hand_over(desk, SERVICE_IDLE);
     }
@@ -103,7 +120,7 @@ static size_t write_order(struct service_desk *desk, enum remote_way way, struct
     return bytes;
 }
 
-void service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote)
+int service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote)
 {
     struct job_rank *owner = job_rank(rank);
     struct service_desk *desk = &owner->door.desk;
@@ -112,7 +129,8 @@ void service_copy(int rank, enum remote_way way, struct pieces *local, struct pi
         service_start();
         bell_ring(&owner->bell);
     }
-    while (remote->count) {
+    int error = 0;
+    while (remote->count && !error) {
         for (unsigned tries = 0; exchange(&desk->taken, 1);)
             wait_briefly(&tries);
         size_t bytes = write_order(desk, way, remote);
@@ -120,8 +138,10 @@ void service_copy(int rank, enum remote_way way, struct pieces *local, struct pi
             copy_tray(desk->tray, local, bytes, true);
         hand_over(desk, SERVICE_ORDERED);
         await_change(desk, SERVICE_ORDERED);
-        if (way == REMOTE_READ)
+        error = desk->error;
+        if (way == REMOTE_READ && !error)
             copy_tray(desk->tray, local, bytes, false);
         store_release(&desk->taken, 0);
     }
+    return error;
 }

@@ -18,6 +18,7 @@ struct service_desk {
     uint32_t state;
     enum remote_way way;
     uint32_t count;
+    int error;
     struct iovec order[1024];
     OWN_LINE char tray[128 * KIB];
 };
@@ -30,6 +31,6 @@ void service_stop(void);
 long service_thread_id(void);
 
 /* As remote_copy, through the thread of job rank `rank`, which starts it when asked. */
-void service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote);
+int service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote);
 
 #endif

@@ -110,7 +110,10 @@ static void read_only_stays_copied(void)
     struct exposed e = expose(memory, 2 * MIB / 16);
     drive_to_refusal(&e, "it is not writable");
     char got = 0;
-    MPI_Get(&got, 1, MPI_CHAR, next_rank(), MIB / 16, 1, MPI_CHAR, e.win);
+    MPI_Win_set_errhandler(e.win, MPI_ERRORS_RETURN);
+    EXPECT_ERROR(MPI_Put("x", 1, MPI_CHAR, next_rank(), MIB / 16, 1, MPI_CHAR, e.win),
+                 MPI_ERR_RMA_RANGE);
+    EXPECT_OK(MPI_Get(&got, 1, MPI_CHAR, next_rank(), MIB / 16, 1, MPI_CHAR, e.win));
     withdraw(&e);
     EXPECT_EQ(got, 42);
     munmap(memory, 2 * MIB / 16);
