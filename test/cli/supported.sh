@@ -6,7 +6,7 @@
 page=$SRCDIR/docs/supported.md
 
 functions_in_tables() {
-    grep '^|' | grep -oE '\bMPI_\w+' | sort
+    grep '^|' | grep -oE '\bMPI_\w+' | grep '[a-z]' | sort # constants are all capitals
 }
 
 nm -D --defined-only "$LIBDIR/libmpi_abi.so.1" | grep -oE '\bMPI_\w+' | sort >exported
