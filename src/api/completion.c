@@ -54,7 +54,7 @@ static NOINLINE int wait_one(MPI_Request *handle, MPI_Status *status, const char
 /* Whether a call may retire requests that were born complete without entering the library. */
 ALWAYS_INLINE bool shortcut_is_open(void)
 {
-    return !((call_mode & ~(unsigned)CALL_THREADED) | wait_poll_due());
+    return !wait_poll_due() && (LIKELY(!call_mode) || call_mode == CALL_THREADED);
 }
 
 /* Under threads, the table of handles must not be read without the library lock. */
@@ -66,10 +66,14 @@ ALWAYS_INLINE bool is_born_complete(MPI_Request handle)
 
 ALWAYS_INLINE bool retire_if_born_complete(MPI_Request *handle, MPI_Status *status)
 {
-    if (!is_born_complete(*handle))
+    if (LIKELY(!call_mode)) {
+        struct handle_entry *entry = handle_entry(HANDLE_REQUEST, *handle);
+        if (UNLIKELY(entry->handle != (uintptr_t)*handle || entry->object != &request_finished))
+            return false;
+        handle_free_entry(HANDLE_REQUEST, entry);
+    } else if (!request_is_numbered(*handle)) {
         return false;
-    if (LIKELY(!call_mode))
-        handle_free(HANDLE_REQUEST, *handle);
+    }
     *handle = MPI_REQUEST_NULL;
     status_clear(status);
     return true;

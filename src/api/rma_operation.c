@@ -9,19 +9,18 @@ static NOINLINE int issue(const char *name, const void *site, const struct given
     return CALL_AS(name, site, false, WHEN_OPEN(operation_issue(given)));
 }
 
-ALWAYS_INLINE int operate(const char *name, const void *site, struct given given)
+ALWAYS_INLINE int operate(const char *name, struct given given)
 {
     if (LIKELY(fast_operation(given)))
         return MPI_SUCCESS;
     /* A copy, so that the arguments stay in registers until the fast path declines. */
     struct given copy = given;
-    return issue(name, site, &copy);
+    return issue(name, API_SITE, &copy); /* inlined, this is the entry point's */
 }
 
-#define OPERATE(...)                                                                      \
-    operate(API_NAME, API_SITE,                                                           \
-            (struct given){__VA_ARGS__, .rank = target_rank, .displacement = target_disp, \
-                           .window = win})
+#define OPERATE(...)                                                   \
+    operate(API_NAME, (struct given){__VA_ARGS__, .rank = target_rank, \
+                                     .displacement = target_disp, .window = win})
 
 #define ORIGIN                                     \
     {                                              \

@@ -41,7 +41,9 @@ ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t bytes, size_t wi
 /* As memmove, with no call up to 32 bytes. With no bytes, the pointers may be null. */
 ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t bytes)
 {
-    if (LIKELY(bytes - 8 <= 8))
+    if (LIKELY(bytes == 8))
+        copy_ends(to, from, 8, 8);
+    else if (bytes - 8 <= 8)
         copy_ends(to, from, bytes, 8);
     else if (bytes > 32)
         LIKELY(bytes < COPY_LARGE) ? (void)memmove(to, from, bytes) : copy_large(to, from, bytes);

@@ -69,14 +69,18 @@ ALWAYS_INLINE void *handle_new(enum handle_kind kind, void *object)
     return (void *)entry->handle;
 }
 
-/* Ends a live handle. The object is the caller's to release. */
-ALWAYS_INLINE void handle_free(enum handle_kind kind, const void *handle)
+ALWAYS_INLINE void handle_free_entry(enum handle_kind kind, struct handle_entry *entry)
 {
-    struct handle_entry *entry = handle_entry(kind, handle);
     entry->handle += HANDLE_GENERATION;
     entry->object = NULL;
     entry->next_free = handle_tables[kind].free;
     handle_tables[kind].free = entry;
+}
+
+/* Ends a live handle. The object is the caller's to release. */
+ALWAYS_INLINE void handle_free(enum handle_kind kind, const void *handle)
+{
+    handle_free_entry(kind, handle_entry(kind, handle));
 }
 
 /* The integer form, and back. Predefined handles are their own integer form. */

@@ -25,6 +25,7 @@ ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epoc
     if (UNLIKELY(!window))
         return NULL;
     struct target *target = &window->targets[(unsigned)rank];
+    KEEP_IN_REGISTER(target);
     return LIKELY(epoch_on(window, target) & epochs) ? target : NULL;
 }
 

@@ -119,7 +119,7 @@ bool window_builtin_attribute(const struct window *window, int key, void **value
 /* Returns what `fenced` was. It is never set under threads, so they only read it. */
 ALWAYS_INLINE bool target_unfence(struct target *target)
 {
-    if (!target->fenced)
+    if (LIKELY(!target->fenced))
         return false;
     target->fenced = false;
     return true;
