@@ -69,7 +69,9 @@ static MPI_Aint displacement(enum matrix matrix, int n)
            ((int)matrix * BLOCKS + n) * (MPI_Aint)sizeof(struct block);
 }
 
-static void multiply(struct block *restrict c, const struct block *a, const struct block *b)
+/* Most of the time goes here, so its place in the code cache must not depend on the library. */
+__attribute__((noinline, aligned(64))) static void
+multiply(struct block *restrict c, const struct block *a, const struct block *b)
 {
     memset(c, 0, sizeof *c);
     for (int y = 0; y < BLOCK; y++)
