@@ -124,17 +124,19 @@ REAL_KERNELS(VECTOR_KERNEL, f64, )
 REAL_KERNELS(SCALAR_KERNEL, f128, )
 REAL_KERNELS(SCALAR_KERNEL, extended, )
 
-#define PAIR_KERNELS(V, I)                                  \
-    PAIR_OF(V, I);                                          \
-    SCALAR_KERNEL(minloc_##V##_##I, pair_##V##_##I, MINLOC) \
-    SCALAR_KERNEL(maxloc_##V##_##I, pair_##V##_##I, MAXLOC) \
+#define PAIR_KERNELS(V, I)                                                 \
+    PAIR_OF(V, I);                                                         \
+    STRIDED_LOOP(minloc_##V##_##I, pair_##V##_##I, MINLOC, "GCC unroll 4") \
+    STRIDED_LOOP(maxloc_##V##_##I, pair_##V##_##I, MAXLOC, "GCC unroll 4")
+#define PADDED_PAIR_KERNELS(V, I) \
+    PAIR_KERNELS(V, I)            \
     SCALAR_KERNEL(replace_##V##_##I, pair_##V##_##I, COPY_PAIR)
-PAIR_KERNELS(i16, i32)
+PADDED_PAIR_KERNELS(i16, i32)
 PAIR_KERNELS(i32, i32)
-PAIR_KERNELS(i64, i32)
+PADDED_PAIR_KERNELS(i64, i32)
 PAIR_KERNELS(f32, i32)
-PAIR_KERNELS(f64, i32)
-PAIR_KERNELS(extended, i32)
+PADDED_PAIR_KERNELS(f64, i32)
+PADDED_PAIR_KERNELS(extended, i32)
 PAIR_KERNELS(f32, f32)
 PAIR_KERNELS(f64, f64)
 
@@ -174,7 +176,7 @@ static void no_op(UNUSED char *inout, UNUSED ptrdiff_t inout_stride, UNUSED cons
 #define INTEGER(T, U, width) ORDER(T), ARITHMETIC(U), BITS(U), LOGIC(U), MOVES(width)
 #define REAL(T, width) ORDER(T), ARITHMETIC(T), MOVES(width)
 #define COMPLEX(T, width) ARITHMETIC(complex_##T), MOVES(width)
-#define PAIR(T) [OP_MINLOC] = minloc_##T, [OP_MAXLOC] = maxloc_##T, MOVES(T)
+#define PAIR(T, moved) [OP_MINLOC] = minloc_##T, [OP_MAXLOC] = maxloc_##T, MOVES(moved)
 
 op_kernel *const op_kernels[ELEMENTS][OP_CODES] = {
     [ELEMENT_I8] = {INTEGER(i8, u8, 1)},
@@ -197,14 +199,14 @@ op_kernel *const op_kernels[ELEMENTS][OP_CODES] = {
     [ELEMENT_COMPLEX_F64] = {COMPLEX(f64, 16)},
     [ELEMENT_COMPLEX_F128] = {COMPLEX(f128, 32)},
     [ELEMENT_COMPLEX_LONG_DOUBLE] = {COMPLEX(extended, 32)},
-    [ELEMENT_PAIR_I16_I32] = {PAIR(i16_i32)},
-    [ELEMENT_PAIR_I32_I32] = {PAIR(i32_i32)},
-    [ELEMENT_PAIR_I64_I32] = {PAIR(i64_i32)},
-    [ELEMENT_PAIR_F32_I32] = {PAIR(f32_i32)},
-    [ELEMENT_PAIR_F64_I32] = {PAIR(f64_i32)},
-    [ELEMENT_PAIR_LONG_DOUBLE_I32] = {PAIR(extended_i32)},
-    [ELEMENT_PAIR_F32_F32] = {PAIR(f32_f32)},
-    [ELEMENT_PAIR_F64_F64] = {PAIR(f64_f64)},
+    [ELEMENT_PAIR_I16_I32] = {PAIR(i16_i32, i16_i32)},
+    [ELEMENT_PAIR_I32_I32] = {PAIR(i32_i32, 8)},
+    [ELEMENT_PAIR_I64_I32] = {PAIR(i64_i32, i64_i32)},
+    [ELEMENT_PAIR_F32_I32] = {PAIR(f32_i32, 8)},
+    [ELEMENT_PAIR_F64_I32] = {PAIR(f64_i32, f64_i32)},
+    [ELEMENT_PAIR_LONG_DOUBLE_I32] = {PAIR(extended_i32, extended_i32)},
+    [ELEMENT_PAIR_F32_F32] = {PAIR(f32_f32, 8)},
+    [ELEMENT_PAIR_F64_F64] = {PAIR(f64_f64, 16)},
 };
 
 INTEGER_KERNELS(LIST_KERNEL, i32, u32)
