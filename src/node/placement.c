@@ -24,14 +24,16 @@ static bool init_without_plugins(void)
     return ready;
 }
 
-/* hwloc knows the cgroup's processors, but not those of taskset. */
-static void restrict_to_own_binding(void)
+/* hwloc knows the cgroup's processors, but not those of taskset. A failure spoils the topology. */
+static bool restrict_to_own_binding(void)
 {
+    if (!hwloc_topology_is_thissystem(topology))
+        return true;
     hwloc_cpuset_t own = hwloc_bitmap_alloc();
-    if (own && hwloc_topology_is_thissystem(topology) &&
-        hwloc_get_cpubind(topology, own, HWLOC_CPUBIND_THREAD) == 0)
-        hwloc_topology_restrict(topology, own, 0);
+    bool restricted = own && hwloc_get_cpubind(topology, own, HWLOC_CPUBIND_THREAD) == 0 &&
+                      hwloc_topology_restrict(topology, own, 0) == 0;
     hwloc_bitmap_free(own);
+    return restricted;
 }
 
 static bool load_topology(void)
@@ -46,9 +48,8 @@ static bool load_topology(void)
     /* This component visits every processor to ask what Linux has already said. */
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
 #endif
-    if (hwloc_topology_load(topology) != 0)
+    if (hwloc_topology_load(topology) != 0 || !restrict_to_own_binding())
         return false;
-    restrict_to_own_binding();
     core_depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
     cores = hwloc_get_nbobjs_by_depth(topology, core_depth);
     return cores > 0;
