@@ -78,8 +78,10 @@ static NOINLINE uint32_t lock_patiently(struct guard *guard, uint32_t stripes, u
     for (; missing; missing &= missing - 1) {
         uint32_t *lock = &guard->locks[__builtin_ctz(missing)].value;
         while (UNLIKELY(exchange(lock, 1))) {
-            while (load_relaxed(lock))
+            while (load_relaxed(lock)) {
+                remote_watch_for_denial(); /* the holder may be waiting for our service thread */
                 wait_briefly(&tries);
+            }
         }
     }
     if (UNLIKELY(load_acquire(&guard->state.value) != GUARD_CLOSED))

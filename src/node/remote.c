@@ -5,20 +5,24 @@
 #include "base/settings.h"
 #include "node/job.h"
 
-static bool denied;      /* to this rank, at least once */
-static bool has_windows; /* over its own memory, so that others may come to need its thread */
+static bool denied;          /* to this rank, at least once */
+static uint32_t has_windows; /* over its own memory, so that others may come to need its thread */
 
-void remote_serve_if_needed(void)
+void remote_watch_for_denial(void)
 {
-    has_windows = true;
-    if (load_acquire(&job.table->remote_denied))
+    if (load_relaxed(&has_windows) && load_acquire(&job.table->remote_denied))
         service_start();
 }
 
-static bool watch_for_denial(void)
+void remote_serve_if_needed(void)
 {
-    if (has_windows)
-        remote_serve_if_needed();
+    store_relaxed(&has_windows, 1);
+    remote_watch_for_denial();
+}
+
+static bool progress(void)
+{
+    remote_watch_for_denial();
     return false;
 }
 
@@ -32,12 +36,12 @@ void remote_setup(void)
 {
     if (!settings.cross_copy)
         record_denial();
-    wait_add_progress(watch_for_denial);
+    wait_add_progress(progress);
 }
 
 void remote_finish(void)
 {
-    has_windows = false;
+    store_relaxed(&has_windows, 0);
     service_stop();
 }
 

@@ -35,7 +35,13 @@ int remote_copy(int rank, enum remote_way way, struct pieces *local, struct piec
 /* Finds out whether this rank may reach `address` in job rank `rank`, and tells the job if not. */
 void remote_probe(int rank, uintptr_t address);
 
-/* Starts this rank's service thread if any rank has been denied. */
+/* For a new window over this rank's memory: starts its service thread if any rank was denied. */
 void remote_serve_if_needed(void);
+
+/*
+ * The same for a later denial; it needs no library lock. Progress does this. So must any wait
+ * without progress for something that a rank may hold across remote_copy.
+ */
+void remote_watch_for_denial(void);
 
 #endif

@@ -7,13 +7,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/diag.h"
 #include "node/job.h"
 
 enum { SERVICE_IDLE, SERVICE_ORDERED, SERVICE_CLOSED };
 
 static pthread_t thread;
-static bool running;
 static uint32_t thread_id;
 
 static void hand_over(struct service_desk *desk, uint32_t state)
@@ -70,10 +70,8 @@ static void *serve(void *argument)
     return NULL;
 }
 
-void service_start(void)
+static void start_thread(void)
 {
-    if (running)
-        return;
     struct job_rank *self = job_rank(job.rank);
 
     /* The program's signal handlers must never run on it. */
@@ -85,19 +83,23 @@ void service_start(void)
     if (error)
         diag_die("process_vm_readv is denied, and the thread that replaces it cannot start: %s",
                  strerror(error));
-    running = true;
     store_release(&self->service_threads, 1);
+}
+
+void service_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_thread);
 }
 
 void service_stop(void)
 {
-    if (!running)
-        return;
     struct job_rank *self = job_rank(job.rank);
+    if (!load_acquire(&self->service_threads))
+        return;
     store_release(&self->service_threads, 0);
     hand_over(&self->door.desk, SERVICE_CLOSED);
     pthread_join(thread, NULL);
-    running = false;
     store_relaxed(&thread_id, 0);
 }
 
@@ -120,15 +122,32 @@ static size_t write_order(struct service_desk *desk, enum remote_way way, struct
     return bytes;
 }
 
+/* For a denial that began after the window was made. Only the owner can start its thread. */
+static COLD void summon_thread(int rank)
+{
+    static bool explained;
+    struct job_rank *owner = job_rank(rank);
+    service_start(); /* the owner may be waiting for ours likewise */
+    bell_ring(&owner->bell);
+    uint64_t began = clock_ns();
+    for (unsigned tries = 0; !load_acquire(&owner->service_threads);) {
+        wait_briefly(&tries);
+        if (!explained && clock_ns() - began > NS_PER_S) {
+            explained = true;
+            diag_print("waiting for rank %d to call MPI, because process_vm_readv or "
+                       "process_vm_writev was first denied after its window was made; "
+                       "ORIEL_CROSS_COPY=off avoids this",
+                       rank);
+        }
+    }
+}
+
 int service_copy(int rank, enum remote_way way, struct pieces *local, struct pieces *remote)
 {
     struct job_rank *owner = job_rank(rank);
     struct service_desk *desk = &owner->door.desk;
-    if (!load_acquire(&owner->service_threads)) {
-        /* The denial began after the window was made. The owner may be waiting for us likewise. */
-        service_start();
-        bell_ring(&owner->bell);
-    }
+    if (!load_acquire(&owner->service_threads))
+        summon_thread(rank);
     int error = 0;
     while (remote->count && !error) {
         for (unsigned tries = 0; exchange(&desk->taken, 1);)

@@ -23,7 +23,7 @@ struct service_desk {
     OWN_LINE char tray[128 * KIB];
 };
 
-/* Starts the thread unless it runs. */
+/* Only the first call starts the thread. Any thread may make it, without the library lock. */
 void service_start(void);
 void service_stop(void);
 

@@ -1,11 +1,15 @@
 /* Machines that deny system calls, as many containers do, or ignore them, as emulators do. */
 /* test-run: 2,3 -- denied_from_the_start */
 /* test-run: 2 -- denied_later */
+/* test-run: 2,3 -- denied_under_the_guard */
+/* test-run: 2 -- only_writes_denied_under_the_guard */
+/* test-run: 2 -- denied_while_the_owner_computes */
 /* test-run: 2 -- advice_is_ignored */
 /* test-not-with: --check --lazy */
 #include "adopt.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
@@ -86,6 +90,69 @@ static void denied_later(void)
     free(memory);
 }
 
+/* The last rank keeps wanting the lock that the first holds while it waits for a service thread. */
+static void contend_after_denying(unsigned first_call, unsigned second_call)
+{
+    long *memory = zeroed(2, sizeof *memory);
+    long ones[2] = {1, 1}, seen[2] = {0};
+    int owner = size - 1;
+    struct exposed e = expose_as(memory, sizeof ones, "never", false);
+    disable(first_call, second_call, EPERM);
+    if (rank != owner) {
+        usleep(20000); /* until the owner has left its last call that waits */
+        MPI_Accumulate(ones, 2, MPI_LONG, owner, 0, 2, MPI_LONG, MPI_SUM, e.win);
+        MPI_Win_flush(owner, e.win);
+    }
+    while (rank == owner && seen[0] < size - 1) {
+        for (int i = 0; i < 1000; i++)
+            MPI_Get_accumulate(NULL, 0, MPI_LONG, seen, 2, MPI_LONG, owner, 0, 2, MPI_LONG,
+                               MPI_NO_OP, e.win);
+        MPI_Win_flush(owner, e.win);
+    }
+    withdraw(&e);
+    EXPECT_EQ(memory[0], rank == owner ? size - 1 : 0);
+    EXPECT_EQ(memory[1], memory[0]);
+    free(memory);
+}
+
+static void denied_under_the_guard(void)
+{
+    contend_after_denying(SYS_process_vm_readv, SYS_process_vm_writev);
+}
+
+static void only_writes_denied_under_the_guard(void)
+{
+    contend_after_denying(SYS_process_vm_writev, SYS_process_vm_writev);
+}
+
+/* Rank 1 stays outside MPI until rank 0 has said what it waits for. */
+static void denied_while_the_owner_computes(void)
+{
+    long *memory = zeroed(1, sizeof *memory);
+    int messages = open("messages", O_RDWR | O_CREAT, 0600), terminal = dup(STDERR_FILENO);
+    char text[400] = "";
+    EXPECT(messages >= 0 && terminal >= 0);
+    struct exposed e = expose_as(memory, sizeof *memory, "never", false);
+    deny();
+    if (rank == 0) {
+        while (access("computing", F_OK) != 0)
+            usleep(1000);
+        dup2(messages, STDERR_FILENO);
+        count(&e, 1);
+        dup2(terminal, STDERR_FILENO);
+    } else {
+        close(creat("computing", 0600));
+        while (pread(messages, text, sizeof text - 1, 0) <= 0)
+            usleep(1000);
+        EXPECT(strstr(text, "rank 0: waiting for rank 1 to call MPI") != NULL);
+    }
+    withdraw(&e);
+    EXPECT_EQ(*memory, rank);
+    close(messages);
+    close(terminal);
+    free(memory);
+}
+
 static void *idle(void *unused)
 {
     for (;;)
@@ -108,8 +175,11 @@ static void advice_is_ignored(void)
     munmap(memory, MIB);
 }
 
-static const struct test_case cases[] = {CASE(denied_from_the_start), CASE(denied_later),
-                                         CASE(advice_is_ignored)};
+static const struct test_case cases[] = {
+    CASE(denied_from_the_start),           CASE(denied_later),
+    CASE(denied_under_the_guard),          CASE(only_writes_denied_under_the_guard),
+    CASE(denied_while_the_owner_computes), CASE(advice_is_ignored),
+};
 
 int main(int argc, char **argv)
 {
