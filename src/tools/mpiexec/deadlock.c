@@ -6,14 +6,10 @@
  */
 #include "tools/mpiexec/deadlock.h"
 
-#include <string.h>
-
 #include "node/job.h"
 #include "node/process.h"
 
 enum { LOOKS_NEEDED = 10 }; /* the rest leave time for service threads and signal handlers */
-
-#define TEXT_SIZE sizeof((struct wait_report){0}.text)
 
 /* The rank's threads that only a ring can wake. */
 static uint32_t threads_asleep(struct job_rank *rank)
@@ -64,47 +60,4 @@ bool deadlock_found(void)
     looks = all_stuck(&rings) && rings == last_rings ? looks + 1 : 0;
     last_rings = rings;
     return looks >= LOOKS_NEEDED;
-}
-
-static const char *activity(struct job_rank *rank)
-{
-    switch (load_acquire(&rank->state)) {
-    case JOB_STARTING:
-        return "has not called MPI_Init";
-    case JOB_FINALIZED:
-        return "has called MPI_Finalize";
-    case JOB_ABORTED:
-        return "has called MPI_Abort";
-    default:
-        break;
-    }
-    if (process_inspect((pid_t)rank->pid).stopped)
-        return "stopped";
-    if (load_acquire(&rank->bell.sleepers) > 0)
-        return rank->report.text;
-    return "running: it computes, polls, or is blocked outside MPI";
-}
-
-static void print_run(FILE *out, int first, int last, const char *text)
-{
-    if (first == last)
-        fprintf(out, "  rank %d: %s\n", first, text);
-    else
-        fprintf(out, "  ranks %d-%d: %s\n", first, last, text);
-}
-
-void deadlock_print_ranks(FILE *out)
-{
-    char common[TEXT_SIZE] = "";
-    int first = 0;
-    for (int rank = 0; rank < job.size; rank++) {
-        char text[TEXT_SIZE];
-        snprintf(text, sizeof text, "%.*s", (int)sizeof text - 1, activity(job_rank(rank)));
-        if (rank > 0 && strcmp(text, common) != 0) {
-            print_run(out, first, rank - 1, common);
-            first = rank;
-        }
-        memcpy(common, text, sizeof common);
-    }
-    print_run(out, first, job.size - 1, common);
 }

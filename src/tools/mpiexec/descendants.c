@@ -9,7 +9,6 @@
 #include "base/diag.h"
 #include "base/text.h"
 #include "node/process.h"
-#include "tools/mpiexec/relay.h"
 
 struct relative {
     pid_t pid;
@@ -56,14 +55,14 @@ static size_t gather_children(struct relative *list, size_t count, size_t found,
     return found;
 }
 
-size_t descendants_signal(int signal)
+size_t descendants_signal(int signal, bool (*spared)(pid_t pid))
 {
     size_t count = 0;
     struct relative *list = list_processes(&count);
     size_t found = gather_children(list, count, 0, getpid());
     size_t signalled = 0;
     for (size_t i = 0; i < found; i++) {
-        signalled += !relay_is(list[i].pid) && kill(list[i].pid, signal) == 0;
+        signalled += !(spared && spared(list[i].pid)) && kill(list[i].pid, signal) == 0;
         found = gather_children(list, count, found, list[i].pid);
     }
     free(list);

@@ -2,12 +2,14 @@
 #ifndef ORIEL_MPIEXEC_DESCENDANTS_H
 #define ORIEL_MPIEXEC_DESCENDANTS_H
 
+#include <sys/types.h>
+
 #include "base/compiler.h"
 
 /* Makes orphans below this process its children, so that they stay its descendants. */
 void descendants_keep(void);
 
-/* Signals all live descendants but the relays. Returns how many got the signal. */
-size_t descendants_signal(int signal);
+/* Signals all live descendants but those that `spared`, if given, picks. Returns how many. */
+size_t descendants_signal(int signal, bool (*spared)(pid_t pid));
 
 #endif

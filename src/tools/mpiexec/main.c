@@ -14,6 +14,7 @@
 #include "base/diag.h"
 #include "base/settings.h"
 #include "observe/timing/timing.h"
+#include "tools/mpiexec/command_line.h"
 #include "tools/mpiexec/descendants.h"
 #include "tools/mpiexec/linkage.h"
 #include "tools/mpiexec/say.h"
@@ -58,7 +59,7 @@ static int run_supervisor(const struct plan *plan, pid_t front, const sigset_t *
 
 static int clean_up_after(int signal)
 {
-    while (descendants_signal(SIGKILL) > 0)
+    while (descendants_signal(SIGKILL, NULL) > 0)
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
     say("the job's supervisor was killed by signal %d (%s)", signal, strsignal(signal));
@@ -83,7 +84,7 @@ int main(int argc, char **argv)
 {
     static struct plan plan;
     fill_standard_streams();
-    plan_parse(&plan, argc, argv);
+    command_line_parse(&plan, argc, argv);
     load_settings(&plan);
     for (int i = 0; plan.size > 1 && i < plan.app_count; i++)
         linkage_check(plan.apps[i].argv[0]);

@@ -22,10 +22,4 @@ struct plan {
     bool tag_output;
 };
 
-/* Exits on a mistake, and after --help or --version. */
-void plan_parse(struct plan *plan, int argc, char **argv);
-
-/* Which of the programs `rank` runs. */
-int plan_app_of(const struct plan *plan, int rank);
-
 #endif

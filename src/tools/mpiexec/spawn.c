@@ -29,13 +29,22 @@ static void set_number(const char *variable, int number)
     setenv(variable, text, 1);
 }
 
+/* Which of the programs `rank` runs. */
+static int app_of(int rank)
+{
+    int app = 0;
+    for (; rank >= plan->apps[app].ranks; app++)
+        rank -= plan->apps[app].ranks;
+    return app;
+}
+
 static void place_ranks(void)
 {
     /* A lone rank would get every core, so the topology need not be loaded. */
     bool alone = settings.bind == BIND_AUTO && plan->size == 1;
     placement_plan(alone ? BIND_NONE : settings.bind, plan->size);
     for (int rank = 0; rank < plan->size; rank++) {
-        job_rank(rank)->app = plan_app_of(plan, rank);
+        job_rank(rank)->app = app_of(rank);
         job_rank(rank)->numa_node = placement_numa_node(rank) + 1;
         if (plan->report_bindings) {
             char text[256];

@@ -105,7 +105,7 @@ static void interrupt(const siginfo_t *signal)
                      strsignal(number));
         /* A terminal has signalled the ranks itself. */
         if (signal->si_code != SI_KERNEL)
-            descendants_signal(number);
+            descendants_signal(number, relay_is);
         advance(SIGNALLED, CLEAN_UP_NS);
     } else {
         verdict_give_quietly(SIGNAL_STATUS + number);
@@ -239,7 +239,7 @@ static void kill_all(void)
     for (int rank = 0; rank < job.size; rank++)
         if (run.children[rank].pid > 0)
             kill(run.children[rank].pid, SIGKILL);
-    if (descendants_signal(SIGKILL) == 0) {
+    if (descendants_signal(SIGKILL, relay_is) == 0) {
         close(run.lifeline[1]);
         advance(DRAINING, CLEAN_UP_NS);
     }
@@ -256,7 +256,7 @@ static void step(void)
             advance(FAILING, 0);
         break;
     case FAILING:
-        descendants_signal(SIGTERM);
+        descendants_signal(SIGTERM, relay_is);
         advance(SIGNALLED, CLEAN_UP_NS);
         break;
     case SIGNALLED:

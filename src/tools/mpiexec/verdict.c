@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 
 #include "node/job.h"
-#include "tools/mpiexec/deadlock.h"
+#include "tools/mpiexec/activity.h"
 #include "tools/mpiexec/sink.h"
 
 static struct {
@@ -36,7 +36,7 @@ static PRINTF(3, 0) void give(int status, bool with_ranks, const char *format, v
     vfprintf(out, format, arguments);
     fputc('\n', out);
     if (with_ranks)
-        deadlock_print_ranks(out);
+        activity_print(out);
     fclose(out);
 }
 

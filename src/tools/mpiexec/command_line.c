@@ -1,4 +1,4 @@
-#include "tools/mpiexec/plan.h"
+#include "tools/mpiexec/command_line.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +89,7 @@ static char **parse_app(struct plan *plan, struct app *app, char **words)
     return words + 1;
 }
 
-void plan_parse(struct plan *plan, int argc, char **argv)
+void command_line_parse(struct plan *plan, int argc, char **argv)
 {
     *plan = (struct plan){.apps = must_calloc((size_t)argc, sizeof(struct app))};
     for (char **words = argv + (argc > 0); words;) {
@@ -101,12 +101,4 @@ void plan_parse(struct plan *plan, int argc, char **argv)
         if (plan->size > JOB_MAX_RANKS)
             refuse("a job has at most %d ranks", JOB_MAX_RANKS);
     }
-}
-
-int plan_app_of(const struct plan *plan, int rank)
-{
-    int app = 0;
-    for (; rank >= plan->apps[app].ranks; app++)
-        rank -= plan->apps[app].ranks;
-    return app;
 }
