@@ -52,6 +52,13 @@ expect_status 127
 expect_eq "$(<stderr)" 'mpiexec: cannot run no-such-program: No such file or directory'
 run mpiexec ./hostfile
 expect_status 126
+run mpiexec touch started : ./elsewhere
+expect_status 126
+[[ ! -e started ]] || fail "a job that lacks a program was started"
+printf '#!/no/such/shell\n' >tools/own-tool
+run mpiexec -n 2 tools/own-tool
+expect_status 127
+expect_eq "$(<stderr)" 'mpiexec: cannot run tools/own-tool: No such file or directory'
 
 refused 'unknown option --bind-too; did you mean --bind-to\?' --bind-too core
 refused 'unknown option --frobnicate; see' --frobnicate

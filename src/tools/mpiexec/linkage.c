@@ -62,9 +62,10 @@ static bool needs(const struct executable *file, const char *pattern, char name[
     return false;
 }
 
-void linkage_check(const char *path)
+void linkage_check(int directory, const char *path)
 {
-    struct executable file = {.fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
+    struct executable file = {
+        .fd = openat(directory, path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
     if (file.fd < 0)
         return;
     load(&file);

@@ -16,7 +16,7 @@
 #include "observe/timing/timing.h"
 #include "tools/mpiexec/command_line.h"
 #include "tools/mpiexec/descendants.h"
-#include "tools/mpiexec/linkage.h"
+#include "tools/mpiexec/program.h"
 #include "tools/mpiexec/say.h"
 #include "tools/mpiexec/supervise.h"
 #include "tools/mpiexec/verdict.h"
@@ -86,8 +86,8 @@ int main(int argc, char **argv)
     fill_standard_streams();
     command_line_parse(&plan, argc, argv);
     load_settings(&plan);
-    for (int i = 0; plan.size > 1 && i < plan.app_count; i++)
-        linkage_check(plan.apps[i].argv[0]);
+    for (int i = 0; i < plan.app_count; i++)
+        program_find(&plan.apps[i], plan.size > 1);
     if (!timing_prepare())
         refuse("%s", diag_last()->what);
 

@@ -8,6 +8,7 @@
 struct app {
     int ranks;
     char **argv;
+    const char *file;      /* what argv[0] stands for, as seen from `directory` */
     const char *directory; /* or NULL, as is the next */
     const char *path;      /* where to look for the program first */
     char **variables;      /* "NAME=VALUE" */

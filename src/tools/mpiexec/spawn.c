@@ -6,16 +6,14 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "node/job.h"
 #include "node/placement.h"
+#include "tools/mpiexec/program.h"
 #include "tools/mpiexec/relay.h"
 #include "tools/mpiexec/say.h"
-
-enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 }; /* as a shell would exit */
 
 static const struct plan *plan;
 static sigset_t rank_mask;
@@ -83,45 +81,10 @@ static void connect_descriptors(int rank, const int output[2])
     fcntl(segment.number, F_SETFD, 0);
 }
 
-/* Tries each of the directories that colons separate. Returns the most telling errno. */
-static int execute_in(const char *directories, char **argv)
-{
-    int error = ENOENT;
-    while (directories && *directories) {
-        char file[PATH_MAX];
-        int length = (int)strcspn(directories, ":");
-        snprintf(file, sizeof file, "%.*s/%s", length, directories, argv[0]);
-        execvp(file, argv);
-        if (errno != ENOENT)
-            error = errno;
-        directories += length + (directories[length] == ':');
-    }
-    return error;
-}
-
 static bool enter(const char *directory)
 {
     char here[PATH_MAX];
     return chdir(directory) == 0 && (!getcwd(here, sizeof here) || setenv("PWD", here, 1) == 0);
-}
-
-/*
- * Returns an errno. As with other launchers, the last places to look are the working directory
- * and, after -wdir, the one where mpiexec started.
- */
-static int execute(const struct app *app)
-{
-    char last_places[PATH_MAX] = ".:";
-    if (app->directory && !(getcwd(last_places + 2, PATH_MAX - 2) && enter(app->directory)))
-        return errno;
-    const char *name = app->argv[0];
-    bool bare = !strchr(name, '/');
-    if (bare)
-        execute_in(app->path, app->argv);
-    execvp(name, app->argv);
-    /* One unreadable directory in PATH turns "not found" into EACCES. */
-    bool missing = errno == ENOENT || (bare && errno == EACCES);
-    return missing && *name && *name != '/' ? execute_in(last_places, app->argv) : errno;
 }
 
 static _Noreturn void become_rank(int rank, const int output[2])
@@ -134,9 +97,11 @@ static _Noreturn void become_rank(int rank, const int output[2])
     connect_descriptors(rank, output);
     set_environment(app, rank);
     sigprocmask(SIG_SETMASK, &rank_mask, NULL);
-    int error = execute(app);
+    if (!app->directory || enter(app->directory))
+        execvp(app->file, app->argv);
+    int error = errno;
     job_rank(rank)->start_error = error;
-    _exit(error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE);
+    _exit(program_failure_status(error));
 }
 
 pid_t spawn_rank(int rank)
