@@ -24,6 +24,9 @@ count_ranks 3 --np=3 --
 count_ranks 2 -np 2 --oversubscribe --allow-run-as-root --map-by core -bind-to core:overload-allowed
 count_ranks 3 -ppn 3 -hosts 127.0.0.1
 count_ranks 4 --map-by ppr:4:node
+count_ranks 2 --map-by PPR:2:NODE:OVERSUBSCRIBE
+count_ranks 1 --map-by ppr:2:socket
+expect_stderr 'warning: --map-by ppr:2:socket does not set the number of ranks'
 count_ranks 3 -host localhost:2,localhost
 count_ranks 5 --hostfile hostfile
 count_ranks 2 -f hostfile -n 2
@@ -38,6 +41,8 @@ A=0 run_ok mpiexec -x A -genv B 'b b' -env C c=c -n 2 sh -c "$show" -n : -wdir e
 expect_eq "$(sort stdout)" "0 0 b b c=c ${PWD##*/} -n
 1 0 b b c=c ${PWD##*/} -n
 2 0 b b unset elsewhere "
+run_ok mpiexec -l -x A=1 -x B=b printenv A B : -x A=2 printenv A B
+expect_eq "$(sort stdout | xargs)" '[0] 1 [0] b [1] 2 [1] b'
 
 printf '#!/bin/sh\necho found\n' >tools/own-tool
 chmod +x tools/own-tool

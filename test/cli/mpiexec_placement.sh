@@ -16,6 +16,7 @@ placed '0-1@0 4-5@0 8-9@1 12-13@1' -n 4 --bind-to core
 placed '0-7@0 0-7@0 8-15@1 8-15@1' -n 4 --bind-to numa
 placed '0-7@0 8-15@1' -n 2 --map-by slot:PE=4 --bind-to core
 placed '0-7@0 8-15@1' -n 2 --bind-to core --map-by slot:PE=4
+ORIEL_BIND=core placed '0-7@0 8-15@1' -n 2 --map-by slot:PE=4
 placed '- -' -n 2 --bind-to none
 placed '- - - - - - - - -' -n 9
 ORIEL_BIND=core placed '0-1@0' -n 1

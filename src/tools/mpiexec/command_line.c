@@ -89,6 +89,16 @@ static char **parse_app(struct plan *plan, struct app *app, char **words)
     return words + 1;
 }
 
+static int implied_ranks(const struct plan *plan)
+{
+    if (plan->ranks_per_node)
+        return plan->ranks_per_node;
+    if (plan->uncounted_mapping)
+        say("warning: --map-by %s does not set the number of ranks; give -n",
+            plan->uncounted_mapping);
+    return plan->host_slots ? plan->host_slots : 1;
+}
+
 void command_line_parse(struct plan *plan, int argc, char **argv)
 {
     *plan = (struct plan){.apps = must_calloc((size_t)argc, sizeof(struct app))};
@@ -96,7 +106,7 @@ void command_line_parse(struct plan *plan, int argc, char **argv)
         struct app *app = &plan->apps[plan->app_count++];
         words = parse_app(plan, app, words);
         if (app->ranks == 0)
-            app->ranks = options_implied_ranks();
+            app->ranks = implied_ranks(plan);
         plan->size += app->ranks;
         if (plan->size > JOB_MAX_RANKS)
             refuse("a job has at most %d ranks", JOB_MAX_RANKS);

@@ -14,17 +14,6 @@
 #include "tools/mpiexec/hosts.h"
 #include "tools/mpiexec/say.h"
 
-static int ranks_per_node;
-static int host_slots;
-static bool several_cores; /* for each rank */
-
-int options_implied_ranks(void)
-{
-    if (ranks_per_node)
-        return ranks_per_node;
-    return host_slots ? host_slots : 1;
-}
-
 static int count_of_ranks(const struct option_use *use, const char *text)
 {
     uint64_t count = 0;
@@ -40,26 +29,24 @@ static void set_ranks(const struct option_use *use)
 
 static void set_ranks_per_node(const struct option_use *use)
 {
-    ranks_per_node = count_of_ranks(use, use->values[0]);
+    use->plan->ranks_per_node = count_of_ranks(use, use->values[0]);
 }
 
-/* With several cores for each rank, binding to "core" means a share of them, as by default. */
-static void widen_binding(void)
-{
-    if (several_cores && settings.bind == BIND_CORE)
-        setenv("ORIEL_BIND", "auto", 1);
-}
-
-/* Of a mapping, only "ppr:N:node" and ":PE=CORES" matter on one machine. */
+/* Of a mapping, only "ppr:N:UNIT" and ":PE=CORES" matter on one machine. */
 static void map_by(const struct option_use *use)
 {
+    const char *mapping = use->values[0];
     char count[16];
     char unit[8];
-    if (sscanf(use->values[0], "ppr:%15[^:]:%7[^:]", count, unit) == 2 && !strcmp(unit, "node"))
-        ranks_per_node = count_of_ranks(use, count);
-    const char *cores = strcasestr(use->values[0], ":pe=");
-    several_cores = cores && strtol(cores + strlen(":pe="), NULL, 10) > 1;
-    widen_binding();
+    if (strncasecmp(mapping, "ppr:", strlen("ppr:")) == 0 &&
+        sscanf(mapping, "%*[^:]:%15[^:]:%7[^:]", count, unit) == 2) {
+        if (strcasecmp(unit, "node") == 0)
+            use->plan->ranks_per_node = count_of_ranks(use, count);
+        else
+            use->plan->uncounted_mapping = mapping;
+    }
+    const char *cores = strcasestr(mapping, ":pe=");
+    use->plan->several_cores = cores && strtol(cores + strlen(":pe="), NULL, 10) > 1;
 }
 
 static void set_setting(const struct option_use *use, const char *value)
@@ -69,7 +56,7 @@ static void set_setting(const struct option_use *use, const char *value)
     setenv(use->option->setting, value, 1);
 }
 
-static void option_set(const struct option_use *use)
+static void set_from_option(const struct option_use *use)
 {
     set_setting(use, use->values[0] ? use->values[0] : use->option->implied);
 }
@@ -79,7 +66,7 @@ static void set_trace(const struct option_use *use)
 {
     if (!*use->values[0] || *use->values[0] == '-')
         refuse("%s must be followed by the name of a file, not \"%s\"", use->typed, use->values[0]);
-    option_set(use);
+    set_from_option(use);
 }
 
 /* Other launchers know more units, and qualifiers as in "core:overload-allowed". */
@@ -93,7 +80,6 @@ static void bind_to(const struct option_use *use)
         set_setting(use, "numa");
     else
         set_setting(use, unit);
-    widen_binding();
 }
 
 static void set_directory(const struct option_use *use)
@@ -125,11 +111,9 @@ static char *assignment(const struct option_use *use)
     return text;
 }
 
-/* A bare name needs nothing, since the ranks inherit the whole environment. */
 static void export_to_all(const struct option_use *use)
 {
-    if (use->values[1] || strchr(use->values[0], '='))
-        putenv(assignment(use));
+    putenv(assignment(use));
 }
 
 static void export_to_app(const struct option_use *use)
@@ -139,14 +123,26 @@ static void export_to_app(const struct option_use *use)
     app->variables[app->variable_count++] = assignment(use);
 }
 
+/*
+ * Programs that are given different values each keep their own, as with Open MPI. A bare name
+ * needs nothing, since the ranks inherit the whole environment.
+ */
+static void export_to_app_and_all(const struct option_use *use)
+{
+    if (strchr(use->values[0], '=')) {
+        export_to_all(use);
+        export_to_app(use);
+    }
+}
+
 static void name_hosts(const struct option_use *use)
 {
-    host_slots = hosts_check_list(use->values[0]);
+    use->plan->host_slots = hosts_check_list(use->values[0]);
 }
 
 static void name_hostfile(const struct option_use *use)
 {
-    host_slots = hosts_check_file(use->values[0]);
+    use->plan->host_slots = hosts_check_file(use->values[0]);
 }
 
 static void report_bindings(const struct option_use *use)
@@ -207,18 +203,19 @@ const struct option option_table[] = {
     {"path", "DIRS", set_path, .help = "look for the program in DIRS before PATH"},
     {"env", "NAME VALUE", export_to_app, .help = "set a variable for this program"},
     {"genv", "NAME VALUE", export_to_all, .help = "set a variable for all programs"},
-    {"x", "NAME=VALUE", export_to_all, .help = "the same"},
+    {"x", "NAME=VALUE", export_to_app_and_all,
+     .help = "the same, unless another program has its own -x"},
     {"bind-to", "UNIT", bind_to, .setting = "ORIEL_BIND",
      .help = "bind each rank to a core, to a numa node, or to none"},
     {"report-bindings|display-map", "", report_bindings, .help = "print where each rank runs"},
     {"tag-output|l|prepend-rank", "", tag_output, .help = "start each line with [RANK]"},
-    {"timeout", "SECONDS", option_set, .setting = "MPIEXEC_TIMEOUT",
+    {"timeout", "SECONDS", set_from_option, .setting = "MPIEXEC_TIMEOUT",
      .help = "after this long, show what each rank is doing and end the job"},
-    {"lazy", "[=SEED]", option_set, .setting = "ORIEL_LAZY", .implied = "on",
+    {"lazy", "[=SEED]", set_from_option, .setting = "ORIEL_LAZY", .implied = "on",
      .help = "hold each RMA operation back until a call completes it"},
-    {"check", "", option_set, .setting = "ORIEL_CHECK", .implied = "on",
+    {"check", "", set_from_option, .setting = "ORIEL_CHECK", .implied = "on",
      .help = "report races and false assertions; see also mpicc --check"},
-    {"profile", "", option_set, .setting = "ORIEL_PROFILE", .implied = "on",
+    {"profile", "", set_from_option, .setting = "ORIEL_PROFILE", .implied = "on",
      .help = "end with a report of where the time went"},
     {"trace", "FILE", set_trace, .setting = "ORIEL_TRACE",
      .help = "write a timeline for Perfetto, or a web page if FILE ends in .html"},

@@ -17,10 +17,7 @@ struct option_use {
     struct app *app; /* the program that it stands before */
 };
 
-/*
- * An option that stands for a setting needs no code. For example,
- *     {"lazy", "[=SEED]", option_set, "help", .setting = "ORIEL_LAZY", .implied = "1"}
- */
+/* An option that stands for a setting needs no code of its own: see "lazy" in the table. */
 struct option {
     char names[OPTION_NAMES_SIZE]; /* "n|np"; each takes one dash or two */
     const char *values; /* "", "N", "NAME VALUE", or "[=X]" for one that may follow "=" */
@@ -32,8 +29,5 @@ struct option {
 
 extern const struct option option_table[];
 extern const size_t option_count;
-
-/* The number of ranks that hosts, -ppn or --map-by imply, for a program without -n. */
-int options_implied_ranks(void);
 
 #endif

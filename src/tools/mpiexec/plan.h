@@ -19,6 +19,10 @@ struct plan {
     struct app *apps;
     int app_count;
     int size;
+    int ranks_per_node; /* these two, if not 0, give the ranks of a program without -n */
+    int host_slots;
+    const char *uncounted_mapping; /* one such as "ppr:2:socket", or NULL */
+    bool several_cores;            /* for each rank */
     bool report_bindings;
     bool tag_output;
 };

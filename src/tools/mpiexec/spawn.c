@@ -36,11 +36,17 @@ static int app_of(int rank)
     return app;
 }
 
+static unsigned binding(void)
+{
+    /* With several cores for each rank, "core" means a share of them, as by default. */
+    unsigned bind = plan->several_cores && settings.bind == BIND_CORE ? BIND_AUTO : settings.bind;
+    /* A lone rank would get every core, so the topology need not be loaded. */
+    return bind == BIND_AUTO && plan->size == 1 ? BIND_NONE : bind;
+}
+
 static void place_ranks(void)
 {
-    /* A lone rank would get every core, so the topology need not be loaded. */
-    bool alone = settings.bind == BIND_AUTO && plan->size == 1;
-    placement_plan(alone ? BIND_NONE : settings.bind, plan->size);
+    placement_plan(binding(), plan->size);
     for (int rank = 0; rank < plan->size; rank++) {
         job_rank(rank)->app = app_of(rank);
         job_rank(rank)->numa_node = placement_numa_node(rank) + 1;
