@@ -29,6 +29,14 @@ count_ranks 1 --map-by ppr:2:socket
 expect_stderr 'warning: --map-by ppr:2:socket does not set the number of ranks'
 count_ranks 3 -host localhost:2,localhost
 count_ranks 5 --hostfile hostfile
+for text in '\xef\xbb\xbflocalhost:2\r\n::1\r\n' '#\rlocalhost:2\rme@localhost' 'localhost slots = 3' \
+    'localhost cpu=3 max_slots=8' "# $(seq -s ' ' 1000)\nlocalhost:3"; do
+    count_ranks 3 --hostfile <(printf %b "$text")
+done
+count_ranks 1 --hostfile <(echo localhost slot=2)
+expect_stderr 'warning: .*:1: ignoring "slot"'
+count_ranks 1 --hostfile /dev/null
+expect_stderr 'warning: .* offers no slots'
 count_ranks 2 -f hostfile -n 2
 [[ ! -s stderr ]] || fail "a good command line drew a warning"
 
@@ -77,7 +85,12 @@ refused 'at most 4096 ranks' -n 4096 true :
 refused 'no program to run' true : :
 refused '-wdir: nowhere: No such file' -wdir nowhere
 refused 'host "other.invalid" is not this machine' -host localhost,other.invalid
+refused "-host: a host's name is missing" -host localhost,
+refused 'host "2001:db8::1" is not this machine' -host 2001:db8::1
 refused 'cannot read the host file nofile' --hostfile nofile
+refused 'is not text' --hostfile /dev/zero
+refused 'larger than 1 MiB' --hostfile <(yes localhost)
+refused ':2: "two" is not a number of slots' --hostfile <(printf '#\r\nlocalhost slots=two\r\n')
 run_fails mpiexec -n
 expect_stderr '-n must be followed by N'
 

@@ -137,7 +137,7 @@ static void export_to_app_and_all(const struct option_use *use)
 
 static void name_hosts(const struct option_use *use)
 {
-    use->plan->host_slots = hosts_check_list(use->values[0]);
+    use->plan->host_slots = hosts_check_list(use->typed, use->values[0]);
 }
 
 static void name_hostfile(const struct option_use *use)
