@@ -53,10 +53,15 @@ require script
 script -qec true /dev/null || skip "there are no terminals"
 cat >on-terminal <<'END'
 test -t 1 && echo "output of $ORIEL_RANK is a terminal"
+test -t 2 && echo "errors of $ORIEL_RANK go to a terminal"
 test -t 0 && read -r word && echo "$ORIEL_RANK read $word"
 exit 0
 END
 echo typed >&3
 run_ok script -qec 'mpiexec -n 2 sh on-terminal' /dev/null <&3
 expect_stdout 'output of 1 is a terminal'
+expect_stdout 'errors of 1 go to a terminal'
 expect_stdout '0 read typed'
+echo typed >&3
+run_ok script -qec 'mpiexec -n 2 sh on-terminal 2>errors' /dev/null <&3
+expect_not_in stdout errors

@@ -20,9 +20,9 @@
 #define NEVER UINT64_MAX
 
 enum {
-    MOST_STREAMS = 256,  /* of one relay, since each pass polls them all */
-    MOST_TERMINALS = 64, /* larger jobs get pipes: the whole machine has only a few thousand */
-    LAST_READS = 1024,   /* bounds the draining of a stream whose writer cannot be killed */
+    MOST_STREAMS = 256,       /* of one relay, since each pass polls them all */
+    MOST_TERMINAL_RANKS = 64, /* larger jobs get pipes: a machine has few terminals */
+    LAST_READS = 1024,        /* bounds the draining of a stream whose writer cannot be killed */
     TERMINAL_HOLD_MS = 50,
     PROMPT_HOLD_MS = 1000,
 };
@@ -48,7 +48,7 @@ void relay_setup(int size, const int lifeline[2])
 {
     relays = must_calloc((size_t)size, sizeof *relays);
     memcpy(lifeline_ends, lifeline, sizeof lifeline_ends);
-    use_terminals = size <= MOST_TERMINALS && isatty(STDOUT_FILENO);
+    use_terminals = size <= MOST_TERMINAL_RANKS;
 }
 
 static void release_held(struct stream *stream)
@@ -157,7 +157,7 @@ bool relay_start(void)
 }
 
 /* As pipe, for a terminal that passes text unchanged. Programs of any language then flush lines. */
-static bool open_terminal(int ends[2])
+static bool open_terminal(int sink, int ends[2])
 {
     const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
     ends[0] = posix_openpt(flags);
@@ -175,9 +175,16 @@ static bool open_terminal(int ends[2])
         tcsetattr(ends[1], TCSANOW, &modes);
     }
     struct winsize window;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0)
+    if (ioctl(sink, TIOCGWINSZ, &window) == 0)
         ioctl(ends[1], TIOCSWINSZ, &window);
     return true;
+}
+
+/* A rank writes to a terminal where the launcher does. */
+static bool open_channel(int sink, int ends[2])
+{
+    return (use_terminals && isatty(sink) && open_terminal(sink, ends)) ||
+           pipe2(ends, O_CLOEXEC) == 0;
 }
 
 /* An unfinished line may be a prompt or a row of dots, which matters only if somebody watches. */
@@ -205,9 +212,9 @@ static bool try_connect(int rank, int ends[2])
 {
     int out[2];
     int err[2];
-    if (stream_count + 2 > MOST_STREAMS || pipe2(err, O_CLOEXEC) != 0)
+    if (stream_count + 2 > MOST_STREAMS || !open_channel(STDERR_FILENO, err))
         return false;
-    if (!(use_terminals && open_terminal(out)) && pipe2(out, O_CLOEXEC) != 0) {
+    if (!open_channel(STDOUT_FILENO, out)) {
         close(err[0]);
         close(err[1]);
         return false;
