@@ -88,7 +88,7 @@ API(Win_lock, int lock_type, int rank, int assertions, MPI_Win win)
 {
     struct window *window = fast_window(win, rank);
     bool exclusive = lock_type == MPI_LOCK_EXCLUSIVE;
-    if (LIKELY(window && !call_mode && !assertions && (exclusive || lock_type == MPI_LOCK_SHARED) &&
+    if (LIKELY(window && !assertions && (exclusive || lock_type == MPI_LOCK_SHARED) &&
                lock_quickly(window, rank, exclusive)))
         return MPI_SUCCESS;
     return CALL(win_lock(lock_type, rank, assertions, win));
@@ -107,7 +107,7 @@ static NOINLINE int win_unlock(int rank, MPI_Win handle)
 API(Win_unlock, int rank, MPI_Win win)
 {
     struct window *window = fast_window(win, rank);
-    if (LIKELY(window && !call_mode && unlock_quickly(window, rank)))
+    if (LIKELY(window && unlock_quickly(window, rank)))
         return MPI_SUCCESS;
     return CALL(win_unlock(rank, win));
 }

@@ -2,8 +2,8 @@
  * The library call that a thread is in, and the one lock that makes calls safe among threads.
  *
  * When `call_mode` has CALL_THREADED, a call holds the library lock from beginning to end, except
- * while it waits. So the layers need no locks of their own, and only the RMA fast path, which
- * takes none, runs beside them. Calls nest when a user's callback calls the library.
+ * while it waits. So the layers need no locks of their own, and only the RMA fast paths, which
+ * take none, run beside them. Calls nest when a user's callback calls the library.
  */
 #ifndef ORIEL_BASE_CALL_H
 #define ORIEL_BASE_CALL_H

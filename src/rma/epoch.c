@@ -14,23 +14,25 @@ static const struct {
     [ACCESS_LOCK_ALL] = {"MPI_Win_lock_all", "MPI_Win_unlock_all"},
 };
 
+/* The last rank, if another thread has just unlocked. */
 static int first_locked(const struct window *window)
 {
     int rank = 0;
-    while (!window->targets[rank].epoch)
+    while (rank < window->size - 1 && !load_relaxed(&window->targets[rank].epoch))
         rank++;
     return rank;
 }
 
 void epoch_describe_open(const struct window *window)
 {
-    if (window->access == ACCESS_LOCK)
+    enum access access = window->opened > ACCESS_FENCED ? window->opened : ACCESS_LOCK;
+    if (access == ACCESS_LOCK)
         diag_describe("the lock on rank %d of %s is still held", first_locked(window),
                       window_label(window));
     else
-        diag_describe("the epoch that %s opened on %s is still open", calls[window->access].opener,
+        diag_describe("the epoch that %s opened on %s is still open", calls[access].opener,
                       window_label(window));
-    diag_hint("end that epoch first, with %s", calls[window->access].closer);
+    diag_hint("end that epoch first, with %s", calls[access].closer);
 }
 
 void epoch_describe_missing(const struct window *window, int rank, bool passive)
@@ -43,9 +45,9 @@ void epoch_describe_missing(const struct window *window, int rank, bool passive)
 
     if (passive)
         diag_hint("this call is valid only after MPI_Win_lock on the target, or MPI_Win_lock_all");
-    else if (window->access == ACCESS_START)
+    else if (window_access(window) == ACCESS_START)
         diag_hint("that rank is not in the group given to MPI_Win_start");
-    else if (window->access == ACCESS_LOCK)
+    else if (window_access(window) == ACCESS_LOCK)
         diag_hint("MPI_Win_lock was called for rank %d, but not for this one",
                   first_locked(window));
     else
@@ -55,8 +57,8 @@ void epoch_describe_missing(const struct window *window, int rank, bool passive)
 
 int epoch_admit(struct window *window, int rank)
 {
-    if (window->access == ACCESS_FENCED) {
-        window->access = ACCESS_FENCE;
+    if (window_access(window) == ACCESS_FENCED) {
+        window->opened = ACCESS_FENCE;
         store_relaxed(&window->epoch, EPOCH_ACTIVE);
     } else if (window->targets[rank].started) {
         pscw_await_post(window, rank);

@@ -17,7 +17,8 @@ COLD void epoch_describe_missing(const struct window *window, int rank, bool pas
 /* Whether no access epoch is open, other than one of the kind `allowed`. */
 ALWAYS_INLINE bool epoch_allows(const struct window *window, enum access allowed)
 {
-    return window->access <= ACCESS_FENCED || window->access == allowed;
+    enum access access = window_access(window);
+    return access <= ACCESS_FENCED || access == allowed;
 }
 
 static inline int epoch_check_access(const struct window *window, enum access allowed)
@@ -39,7 +40,7 @@ static inline int epoch_check_unexposed(const struct window *window)
 /* Fails unless `rank`, or for EVENT_ALL_RANKS any rank, is in a passive epoch. */
 static inline int epoch_check_passive(struct window *window, int rank)
 {
-    if (rank == EVENT_ALL_RANKS ? window->access >= ACCESS_LOCK
+    if (rank == EVENT_ALL_RANKS ? window_access(window) >= ACCESS_LOCK
                                 : epoch_on(window, &window->targets[rank]) & EPOCH_PASSIVE)
         return MPI_SUCCESS;
     epoch_describe_missing(window, rank, true);

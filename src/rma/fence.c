@@ -33,7 +33,7 @@ int fence(struct window *window, int assertions)
     if (window->flavor != MPI_WIN_FLAVOR_ALLOCATE && wait_poll_due())
         wait_progress();
     fence_meet(window, &window->control->fence_arrivals, ++window->fences);
-    window->access = assertions & MPI_MODE_NOSUCCEED ? ACCESS_NONE : ACCESS_FENCED;
+    window->opened = assertions & MPI_MODE_NOSUCCEED ? ACCESS_NONE : ACCESS_FENCED;
     store_relaxed(&window->epoch, 0);
     EVENT(EVENT_AFTER_FENCE, window, .assertions = assertions);
     return event_outcome();

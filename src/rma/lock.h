@@ -33,25 +33,34 @@ ALWAYS_INLINE void lock_poll(void)
         wait_poll();
 }
 
+ALWAYS_INLINE void lock_count(struct window *window, uint32_t change)
+{
+    if (UNLIKELY(call_mode & CALL_THREADED))
+        fetch_add(&window->locks, change);
+    else
+        window->locks += change;
+}
+
 ALWAYS_INLINE void lock_open_epoch(struct window *window, struct target *target)
 {
-    window->access = ACCESS_LOCK;
-    window->locks++;
+    lock_count(window, 1);
     store_relaxed(&target->epoch, EPOCH_PASSIVE);
 }
 
 ALWAYS_INLINE void lock_close_epoch(struct window *window, struct target *target)
 {
     store_relaxed(&target->epoch, 0);
-    if (--window->locks == 0)
-        window->access = ACCESS_NONE;
+    lock_count(window, UINT32_MAX);
 }
 
-/* The fast paths, for a call with no threads or observers. They return whether they did it. */
+/*
+ * The fast paths, which return whether they did it. They need no library lock: the program orders
+ * the calls on one target, and those on different targets share only `locks`.
+ */
 ALWAYS_INLINE bool lock_quickly(struct window *window, int rank, bool exclusive)
 {
     struct target *target = &window->targets[rank];
-    if (!epoch_allows(window, ACCESS_LOCK) || target->epoch ||
+    if (load_relaxed(&window->opened) != ACCESS_NONE || load_relaxed(&target->epoch) ||
         !lock_word_try(window, rank, exclusive))
         return false;
     target->hold = (struct hold){.exclusive = exclusive};
@@ -62,10 +71,11 @@ ALWAYS_INLINE bool lock_quickly(struct window *window, int rank, bool exclusive)
 ALWAYS_INLINE bool unlock_quickly(struct window *window, int rank)
 {
     struct target *target = &window->targets[rank];
-    if (target->epoch != EPOCH_PASSIVE || target->hold.unchecked || wait_poll_due())
+    struct hold hold = target->hold;
+    if (load_relaxed(&target->epoch) != EPOCH_PASSIVE || hold.unchecked || wait_poll_due())
         return false;
     lock_close_epoch(window, target);
-    lock_word_release(window, rank, target->hold.exclusive);
+    lock_word_release(window, rank, hold.exclusive);
     return true;
 }
 
@@ -77,6 +87,8 @@ static inline int lock_one(struct window *window, int rank, bool exclusive, int 
         return FAIL_HINT(MPI_ERR_RMA_SYNC, "locks do not nest: call MPI_Win_unlock first",
                          "this rank already holds the lock on rank %d of %s", rank,
                          window_label(window));
+    if (window->opened == ACCESS_FENCED)
+        store_relaxed(&window->opened, ACCESS_NONE);
     lock_open_epoch(window, target);
     lock_acquire(window, rank, &target->hold, exclusive, assertions);
     return MPI_SUCCESS;
@@ -87,7 +99,7 @@ static inline int unlock_one(struct window *window, int rank)
     struct target *target = &window->targets[rank];
     if (UNLIKELY(target->epoch != EPOCH_PASSIVE))
         return FAIL_HINT(MPI_ERR_RMA_SYNC,
-                         window->access == ACCESS_LOCK_ALL
+                         window_access(window) == ACCESS_LOCK_ALL
                              ? "MPI_Win_lock_all is ended by MPI_Win_unlock_all"
                              : "each MPI_Win_unlock ends one MPI_Win_lock of the same rank",
                          "this rank has not locked rank %d of %s", rank, window_label(window));
@@ -100,7 +112,7 @@ static inline int unlock_one(struct window *window, int rank)
 static inline int lock_all(struct window *window, int assertions)
 {
     TRY(epoch_check_access(window, ACCESS_NONE));
-    window->access = ACCESS_LOCK_ALL;
+    window->opened = ACCESS_LOCK_ALL;
     lock_acquire(window, EVENT_ALL_RANKS, &window->hold, false, assertions);
     store_relaxed(&window->epoch, EPOCH_PASSIVE);
     return MPI_SUCCESS;
@@ -108,12 +120,12 @@ static inline int lock_all(struct window *window, int assertions)
 
 static inline int unlock_all(struct window *window)
 {
-    if (UNLIKELY(window->access != ACCESS_LOCK_ALL))
+    if (UNLIKELY(window_access(window) != ACCESS_LOCK_ALL))
         return FAIL_HINT(MPI_ERR_RMA_SYNC, "each MPI_Win_unlock_all ends one MPI_Win_lock_all",
                          "MPI_Win_lock_all has not been called on %s", window_label(window));
     lock_release(window, EVENT_ALL_RANKS, window->hold);
     store_relaxed(&window->epoch, 0);
-    window->access = ACCESS_NONE;
+    window->opened = ACCESS_NONE;
     lock_poll();
     return event_outcome();
 }

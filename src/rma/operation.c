@@ -170,7 +170,7 @@ static int check_target(struct operation *operation, const struct given *given)
         return locate(operation, given->displacement);
 
     /* A faulty call must not open a fence's epoch, but a post may announce an attached region. */
-    if (window->access == ACCESS_FENCED) {
+    if (window_access(window) == ACCESS_FENCED) {
         TRY(locate(operation, given->displacement));
         return epoch_admit(window, rank);
     }

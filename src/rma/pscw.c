@@ -38,7 +38,7 @@ int pscw_post(struct window *window, struct group *group, int assertions)
     TRY(epoch_check_assertions(assertions, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT));
     TRY(check_group(window, group));
     TRY(epoch_check_unexposed(window));
-    if (window->access == ACCESS_FENCE)
+    if (window_access(window) == ACCESS_FENCE)
         TRY(epoch_check_access(window, ACCESS_NONE));
 
     EVENT(EVENT_POST, window, .assertions = assertions, .detail = group);
@@ -56,7 +56,7 @@ int pscw_start(struct window *window, struct group *group, int assertions)
     TRY(check_group(window, group));
     TRY(epoch_check_access(window, ACCESS_NONE));
 
-    window->access = ACCESS_START;
+    window->opened = ACCESS_START;
     window->started = group_hold(group);
     for (int i = 0; i < group->size; i++)
         window->targets[member(window, group, i)].started = true;
@@ -96,7 +96,7 @@ int pscw_complete(struct window *window)
         store_relaxed(&window->targets[rank].epoch, 0);
         signal_rank(window, rank, &window_signals(window, window->rank, rank)->completes);
     }
-    window->access = ACCESS_NONE;
+    window->opened = ACCESS_NONE;
     window->started = NULL;
     group_release(group);
     return event_outcome();

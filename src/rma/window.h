@@ -61,7 +61,7 @@ struct window {
     struct object object;
     unsigned fast_ranks; /* `size`, or 0 when every call must take the general path */
     uint8_t epoch;       /* enum epoch, for all targets */
-    enum access access;
+    uint8_t opened;      /* enum access, except that `locks` stands for ACCESS_LOCK */
     int rank;
     int size;
     int flavor;
@@ -76,7 +76,7 @@ struct window {
     uint64_t fences;
     struct group *posted;  /* the group of the open MPI_Win_post, or NULL */
     struct group *started; /* the group of the open MPI_Win_start, or NULL */
-    int locks;             /* held on single targets */
+    uint32_t locks;        /* held on single targets */
     struct hold hold;      /* of lock_all */
 
     void *base; /* this rank's memory, as its attributes give it */
@@ -115,6 +115,12 @@ void *window_shared_memory(struct window *window, int rank);
 
 /* For MPI_WIN_BASE and its kin: what MPI_Win_get_attr stores. False for any other key. */
 bool window_builtin_attribute(const struct window *window, int key, void **value);
+
+/* Threads lock and unlock single targets without the library lock, so `locks` may change. */
+static inline enum access window_access(const struct window *window)
+{
+    return load_relaxed(&window->locks) ? ACCESS_LOCK : (enum access)window->opened;
+}
 
 /* Returns what `fenced` was. It is never set under threads, so they only read it. */
 ALWAYS_INLINE bool target_unfence(struct target *target)

@@ -109,8 +109,11 @@ static void threads_lock_different_targets(void)
     FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
         int total;
         run_workers(lock_own_target, &w);
+        /* A fence is refused unless every lock has been counted out again. */
+        MPI_Win_fence(0, w.win);
+        run_workers(lock_own_target, &w);
         window_load(&w, &total);
-        EXPECT_EQ(total, rank < THREADS ? size * ROUNDS : 0);
+        EXPECT_EQ(total, rank < THREADS ? 2 * size * ROUNDS : 0);
     }
 }
 

@@ -222,7 +222,7 @@ void access_operation(struct ledger *ledger, const struct operation *operation,
 {
     const struct window *window = ledger->window;
     struct account *account = ledger_use(ledger, operation->rank);
-    struct traits traits = {.access = (uint8_t)window->access,
+    struct traits traits = {.access = (uint8_t)window_access(window),
                             .flags = request ? TRAIT_REQUESTED : 0};
     struct mark mark = {.batch = ledger_local_batch(ledger, account, request),
                         .window = (uint32_t)window->id};

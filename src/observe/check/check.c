@@ -44,7 +44,7 @@ void check_unlock(void)
 
 static void on_issue(struct ledger *ledger, struct operation *operation)
 {
-    bool fenced = ledger->window->access == ACCESS_FENCE;
+    bool fenced = window_access(ledger->window) == ACCESS_FENCE;
     if (fenced) {
         struct account *account = ledger_use(ledger, operation->rank);
         ledger->issued = site_here();

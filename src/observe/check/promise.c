@@ -32,7 +32,7 @@ void promise_check_past(const struct ledger *ledger, int assertions)
 void promise_check_operation(const struct ledger *ledger, const struct operation *operation)
 {
     uint32_t promise = ledger->accounts[operation->rank].no_put;
-    enum access access = ledger->window->access;
+    enum access access = window_access(ledger->window);
     if (promise && operation->origin.type && (access == ACCESS_FENCE || access == ACCESS_START))
         report_false(ledger, "MPI_MODE_NOPUT",
                      (struct finding){
@@ -87,13 +87,14 @@ void promise_report_window(const struct ledger *ledger)
         [ACCESS_LOCK_ALL] = "MPI_Win_unlock_all",
     };
     const struct window *window = ledger->window;
-    if (window->access == ACCESS_LOCK) {
+    if (window_access(window) == ACCESS_LOCK) {
         for (int rank = 0; rank < window->size; rank++)
             if (ledger->accounts[rank].held)
                 report_epoch(ledger, (struct party){ledger->accounts[rank].locked, "opened it"},
                              closers[ACCESS_LOCK]);
-    } else if (closers[window->access]) {
-        report_epoch(ledger, (struct party){ledger->opened, "opened it"}, closers[window->access]);
+    } else if (closers[window_access(window)]) {
+        report_epoch(ledger, (struct party){ledger->opened, "opened it"},
+                     closers[window_access(window)]);
     }
     if (ledger->issued)
         report_epoch(ledger, (struct party){ledger->issued, "is still pending"}, "MPI_Win_fence");
