@@ -8,6 +8,7 @@
 #include "base/diag.h"
 #include "node/job.h"
 #include "node/still.h"
+#include "node/threads.h"
 
 /* Estimates in nanoseconds, for the way there and back. */
 #define FIXED_PRICE 150000
@@ -24,6 +25,13 @@
 /* Pages that were given back stay a mapping of their own. The kernel allows about twice this. */
 #define MOST_MAPPINGS 32768
 
+/* Of what copying has cost, one part in this many may go on waiting for threads to park. */
+#define PATIENCE_DIVISOR 4
+
+/* A refusal's price until adopt has worked it out: the obstacle may pass. */
+#define LATER 0
+
+static const char threads_run[] = "other threads of the program are running";
 static size_t mappings_seen;
 
 /* The areas under a region, cut to its pages. */
@@ -52,9 +60,11 @@ static bool is_anonymous(const struct area *area)
     return area->kind != AREA_FILE;
 }
 
-static const char *objection_to_area(const struct area *area)
+/* To adopting the area from `start` on. */
+static const char *objection_to_area(const struct area *area, uintptr_t start)
 {
-    if (area->kind == AREA_STACK)
+    if (area->kind == AREA_STACK ||
+        (area->kind == AREA_GUARDED && start < threads_stacks_end(area->pages)))
         return "it lies in a stack";
     if (area->shared && !arena_of(area))
         return "it lies in a shared mapping";
@@ -71,17 +81,17 @@ static const char *objection_to_area(const struct area *area)
 static const char *cut_out(struct plan *plan, const struct maps *maps)
 {
     uintptr_t at = plan->pages.start;
-    uintptr_t end = at + plan->pages.size;
+    uintptr_t end = pages_end(plan->pages);
     plan->areas = maps->areas;
     for (size_t i = 0; i < maps->count && at < end; i++) {
         struct area area = maps->areas[i];
         if (!pages_hold(area.pages, (void *)at))
             continue;
-        const char *objection = objection_to_area(&area);
+        const char *objection = objection_to_area(&area, at);
         if (objection)
             return objection;
         area.offset += at - area.pages.start;
-        area.pages = (struct pages){at, min_size(area.pages.start + area.pages.size, end) - at};
+        area.pages = (struct pages){at, min_size(pages_end(area.pages), end) - at};
         plan->areas[plan->count++] = area;
         plan->fresh += !area.shared;
         at += area.pages.size;
@@ -171,56 +181,59 @@ static bool swap_all(const struct plan *plan, const struct adoption *adoption)
     return swapped;
 }
 
+static bool refuse(struct refusal *refusal, const char *reason, uint64_t price)
+{
+    *refusal = (struct refusal){reason, price};
+    return false;
+}
+
 /* Whether the plan may go ahead now. */
 static bool approve(struct plan *plan, const struct maps *maps, uint64_t budget,
                     struct refusal *refusal)
 {
-    refusal->reason = cut_out(plan, maps);
-    if (!refusal->reason && plan->fresh && maps->count > MOST_MAPPINGS) {
-        *refusal = (struct refusal){"the process has too many mappings", 0};
-        return false;
-    }
-    if (!refusal->reason && plan->fresh)
-        refusal->reason = objection_to_moving(plan, maps);
-    if (refusal->reason || !plan->fresh)
-        return !refusal->reason;
-    if (arena_count + plan->fresh > MOST_ARENAS) {
-        *refusal = (struct refusal){"too many other regions are adopted", 0};
-        return false;
-    }
+    const char *objection = cut_out(plan, maps);
+    if (objection)
+        return refuse(refusal, objection, ADOPT_PRICELESS);
+    if (!plan->fresh)
+        return true;
+    if (maps->count > MOST_MAPPINGS)
+        return refuse(refusal, "the process has too many mappings", LATER);
+    objection = objection_to_moving(plan, maps);
+    if (objection)
+        return refuse(refusal, objection, ADOPT_PRICELESS);
+    if (arena_count + plan->fresh > MOST_ARENAS)
+        return refuse(refusal, "too many other regions are adopted", LATER);
     uint64_t price = budget == ADOPT_PRICELESS ? 0 : appraise(plan);
-    if (price > budget)
-        *refusal = (struct refusal){NULL, price};
-    return price <= budget;
+    return price <= budget || refuse(refusal, NULL, price);
 }
 
 /* `calm`: no other thread will write to the pages meanwhile. */
 static struct adoption *carry_out(const struct plan *plan, bool calm, struct refusal *refusal)
 {
     if (plan->fresh && !calm) {
-        *refusal = (struct refusal){"other threads of the program are running", 0};
+        refuse(refusal, threads_run, LATER);
         return NULL;
     }
     struct adoption *adoption =
         must_calloc(1, sizeof *adoption + plan->count * sizeof *adoption->shares);
     if (take_shares(adoption, plan) && publish(adoption) && swap_all(plan, adoption))
         return adoption;
-    refusal->reason = "a limit on memory, mappings or file size is in the way";
+    refuse(refusal, "a limit on memory, mappings or file size is in the way", ADOPT_PRICELESS);
     adopt_end(adoption);
     return NULL;
 }
 
-struct adoption *adopt(uintptr_t address, size_t size, uint64_t budget, struct refusal *refusal)
+static struct adoption *attempt(struct pages pages, uint64_t budget, struct refusal *refusal)
 {
-    struct plan plan = {.pages = pages_around(address, size)};
+    struct plan plan = {.pages = pages};
     struct adoption *adoption = NULL;
     struct maps maps;
-    int program_errno = errno;
-    *refusal = (struct refusal){"/proc is not available", ADOPT_PRICELESS};
 
     arenas_lock();
     bool calm = still_begin() || budget == ADOPT_PRICELESS;
-    if (maps_read(&maps) && approve(&plan, &maps, budget, refusal))
+    if (!maps_read(&maps))
+        refuse(refusal, "/proc is not available", ADOPT_PRICELESS);
+    else if (approve(&plan, &maps, budget, refusal))
         adoption = carry_out(&plan, calm, refusal);
     still_end();
     arenas_unlock();
@@ -228,8 +241,18 @@ struct adoption *adopt(uintptr_t address, size_t size, uint64_t budget, struct r
     mappings_seen = maps.count;
     free(maps.areas);
     adopt_give_back(); /* whatever a failure left half done */
+    return adoption;
+}
+
+struct adoption *adopt(uintptr_t address, size_t size, uint64_t budget, struct refusal *refusal)
+{
+    int program_errno = errno;
+    struct pages pages = pages_around(address, size);
+    struct adoption *adoption = attempt(pages, budget, refusal);
+    if (!adoption && refusal->reason == threads_run && still_await(budget / PATIENCE_DIVISOR))
+        adoption = attempt(pages, budget, refusal);
     /* An obstacle that may pass is tried again after half as much traffic again. */
-    if (!refusal->price)
+    if (!adoption && refusal->price == LATER)
         refusal->price = budget == ADOPT_PRICELESS ? adopt_price(size) : budget + budget / 2;
     errno = program_errno;
     return adoption;

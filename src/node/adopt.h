@@ -17,8 +17,8 @@ struct adoption {
 };
 
 struct refusal {
-    const char *reason;
-    uint64_t price; /* the budget at which to ask again, or ADOPT_PRICELESS */
+    const char *reason; /* NULL if only the budget is too small */
+    uint64_t price;     /* the budget at which to ask again, or ADOPT_PRICELESS */
 };
 
 /* The least budget, in nanoseconds, that is worth asking with. */

@@ -13,7 +13,10 @@ struct range *arenas;
 size_t arena_count;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* As early as possible, so that these handlers run last before a fork and first in the child. */
+/*
+ * As early as possible, so that these handlers run last before a fork and first in the child. It
+ * stands here because a static link would leave out fork.c, which nothing else calls.
+ */
 __attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(fork_prepare, fork_resume_parent, fork_resume_child);

@@ -34,3 +34,5 @@ core_sources += src/node/service.c
 core_sources += src/node/service.h
 core_sources += src/node/still.c
 core_sources += src/node/still.h
+core_sources += src/node/threads.c
+core_sources += src/node/threads.h

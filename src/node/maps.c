@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/diag.h"
+#include "node/process.h"
 
 /* The C library puts a guard below each thread's stack; the gaps in its heaps are far larger. */
 #define LARGEST_STACK_GUARD MIB
@@ -49,16 +50,16 @@ static enum area_kind classify(const char *name, bool is_segment)
 static bool guards(const struct area *below, const struct area *area)
 {
     return below->kind == AREA_ANONYMOUS && !below->protection &&
-           below->pages.size <= LARGEST_STACK_GUARD &&
-           below->pages.start + below->pages.size == area->pages.start;
+           below->pages.size <= LARGEST_STACK_GUARD && pages_end(below->pages) == area->pages.start;
 }
 
 static void add(struct maps *maps, struct area area)
 {
-    if (area.kind == AREA_ANONYMOUS &&
-        (pages_hold(area.pages, __builtin_frame_address(0)) ||
-         (maps->count && guards(&maps->areas[maps->count - 1], &area))))
+    bool guarded = maps->count && guards(&maps->areas[maps->count - 1], &area);
+    if (area.kind == AREA_ANONYMOUS && pages_hold(area.pages, __builtin_frame_address(0)))
         area.kind = AREA_STACK;
+    else if (area.kind == AREA_ANONYMOUS && guarded)
+        area.kind = AREA_GUARDED;
     if (!(maps->count & (maps->count - 1)))
         maps->areas = must_realloc(maps->areas, max_size(2 * maps->count, 1), sizeof area);
     maps->areas[maps->count++] = area;
@@ -90,19 +91,13 @@ bool maps_read(struct maps *maps)
     return whole;
 }
 
-/* Whether the line is "KEY NUMBER ..." with a number above zero. */
-static bool counts_some(const char *line, const char *key)
-{
-    return starts_with(line, key) && strtoull(line + strlen(key), NULL, 10) > 0;
-}
-
 static void note_traits(const char *line, struct page_traits *traits)
 {
     /* Locked, I/O, raw frames, hugetlb, fork advice, userfaultfd, sealed, tagged, guarded. */
     static const char *const unusual[] = {" lo", " io", " pf", " mm", " ht", " dc", " wf", " um",
                                           " uw", " ui", " gd", " sl", " mt", " gu", " dp"};
-    traits->huge |= counts_some(line, "AnonHugePages:");
-    traits->unusual |= counts_some(line, "ProtectionKey:");
+    traits->huge |= process_number(line, "AnonHugePages:") > 0;
+    traits->unusual |= process_number(line, "ProtectionKey:") > 0;
     if (starts_with(line, "VmFlags:")) {
         traits->advised_huge |= strstr(line, " hg") != NULL;
         for (size_t i = 0; i < COUNT_OF(unusual); i++)
@@ -125,8 +120,8 @@ struct page_traits maps_traits(struct pages pages)
         if (!parse(line, &area, &inode)) {
             if (inside)
                 note_traits(line, &traits);
-        } else if (area.pages.start < pages.start + pages.size) {
-            inside = !area.shared && area.pages.start + area.pages.size > pages.start;
+        } else if (area.pages.start < pages_end(pages)) {
+            inside = !area.shared && pages_end(area.pages) > pages.start;
         } else {
             break;
         }
@@ -144,7 +139,7 @@ bool maps_any_pinned(void)
     char line[256];
     bool pinned = false;
     while (fgets(line, sizeof line, file))
-        pinned |= counts_some(line, "VmLck:") || counts_some(line, "VmPin:");
+        pinned |= process_number(line, "VmLck:") || process_number(line, "VmPin:");
     fclose(file);
     return pinned;
 }

@@ -8,7 +8,8 @@ enum area_kind {
     AREA_ANONYMOUS,
     AREA_FILE,
     AREA_SEGMENT,
-    AREA_STACK,
+    AREA_STACK,   /* the first thread's or the caller's */
+    AREA_GUARDED, /* anonymous, and begins with what looks like another thread's stack */
     AREA_SPECIAL, /* a device, or something of the kernel's */
 };
 

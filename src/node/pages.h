@@ -24,6 +24,11 @@ static inline struct pages pages_around(uintptr_t address, size_t size)
     return (struct pages){start, round_up(address + size, segment_page_size()) - start};
 }
 
+static inline uintptr_t pages_end(struct pages pages)
+{
+    return pages.start + pages.size;
+}
+
 static inline bool pages_hold(struct pages pages, const volatile void *address)
 {
     return (uintptr_t)address - pages.start < pages.size;

@@ -8,11 +8,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* What follows `key` if the line starts with it, or else NULL. */
-static const char *field(const char *line, const char *key)
+const char *process_field(const char *line, const char *key)
 {
     size_t length = strlen(key);
     return strncmp(line, key, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
+}
+
+uint64_t process_number(const char *line, const char *key)
+{
+    const char *value = process_field(line, key);
+    return value ? strtoull(value, NULL, 10) : 0;
 }
 
 struct process process_inspect(pid_t pid)
@@ -28,18 +33,12 @@ struct process process_inspect(pid_t pid)
     }
     char state = 'X';
     while (fgets(line, sizeof line, file)) {
-        const char *value = field(line, "State:");
+        const char *value = process_field(line, "State:");
         if (value)
             state = *value;
-        value = field(line, "PPid:");
-        if (value)
-            process.parent = (pid_t)strtol(value, NULL, 10);
-        value = field(line, "TracerPid:");
-        if (value)
-            process.traced = *value != '0';
-        value = field(line, "Threads:");
-        if (value)
-            process.threads = (unsigned)strtoul(value, NULL, 10);
+        process.parent += (pid_t)process_number(line, "PPid:");
+        process.traced |= process_number(line, "TracerPid:") > 0;
+        process.threads += (unsigned)process_number(line, "Threads:");
     }
     fclose(file);
     /* The state is the first thread's, which is counted until the process is reaped. */

@@ -16,6 +16,12 @@ struct process {
 /* A process that exists but is hidden from this one counts as having UINT_MAX threads. */
 struct process process_inspect(pid_t pid);
 
+/* What follows `key` and any blanks, if the line starts with it, or else NULL. */
+const char *process_field(const char *line, const char *key);
+
+/* The number in a line "KEY NUMBER ...", and 0 for any other line. */
+uint64_t process_number(const char *line, const char *key);
+
 /* A number for this process's namespace of process ids, or 0 if /proc does not tell. */
 uint64_t process_namespace(void);
 

@@ -18,6 +18,12 @@
 bool still_begin(void);
 void still_end(void);
 
+/*
+ * Gives running threads up to `patience` ns to park: a pool spins for a while after its work, often
+ * for longer than the program stays in MPI. Returns whether still_begin is worth another try.
+ */
+bool still_await(uint64_t patience);
+
 /* From a handler that stands in for `action`: runs its function. False if it has none. */
 bool signal_forward(const struct sigaction *action, int number, siginfo_t *info, void *context);
 

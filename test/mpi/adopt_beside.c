@@ -12,6 +12,7 @@
 #include <stdatomic.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #define RUNNING "other threads of the program are running"
 
@@ -128,6 +129,51 @@ static void *sleep_as_a_pool_does(void *unused)
     return unused;
 }
 
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* It parks only when it has had no work for 5 ms. */
+static void *spin_as_a_pool_does(void *unused)
+{
+    while (!stop) {
+        store_round();
+        double idle_since = now();
+        while (sem_trywait(&work_to_do) != 0) {
+            if (now() - idle_since > 0.005 && sem_wait(&work_to_do) == 0)
+                break;
+            sched_yield();
+        }
+    }
+    return unused;
+}
+
+/* The thread is given work just before every call in which this rank might adopt. */
+static void spinning_thread_is_awaited(void)
+{
+    begin();
+    sem_init(&work_to_do, 0, 0);
+    pthread_t thread = start(spin_as_a_pool_does);
+    struct exposed e = expose((void *)memory, BYTES);
+    for (bool done = false; !done;) {
+        EXPECT(e.sent < 2000000);
+        for (int i = 0; i < 100; i++) {
+            sem_post(&work_to_do);
+            count(&e, 1);
+        }
+        sem_post(&work_to_do);
+        done = on_all_ranks(strcmp(hint_of(e.win, "oriel_access"), "adopted") == 0);
+    }
+    withdraw(&e);
+    stop = true;
+    sem_post(&work_to_do);
+    finish(thread);
+    expect_no_store_lost();
+}
+
 static void on_alarm(int number)
 {
     static atomic_flag busy = ATOMIC_FLAG_INIT; /* it may run on two threads at once */
@@ -216,6 +262,38 @@ static void another_threads_stack_stays_copied(void)
     finish(thread);
 }
 
+/* As when the kernel merges a new thread's stack with the array that was mapped just before. */
+static void array_above_a_stack_is_adopted(void)
+{
+    size_t page = (size_t)getpagesize();
+    char *guard = map_pages(page + MIB + BYTES, MAP_PRIVATE, -1), *array = guard + page + MIB;
+    EXPECT_EQ(mprotect(guard, page, PROT_NONE), 0);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstack(&attributes, guard + page, MIB);
+    stop = false;
+    rounds = 0;
+    memory = (long *)(void *)array;
+    sem_init(&work_to_do, 0, 0);
+    pthread_t thread;
+    EXPECT_EQ(pthread_create(&thread, &attributes, sleep_as_a_pool_does, NULL), 0);
+    pthread_attr_destroy(&attributes);
+
+    struct exposed e = expose(guard + page, MIB + BYTES);
+    drive_to_refusal(&e, "it lies in a stack");
+    withdraw(&e);
+#ifdef __x86_64__ /* elsewhere, the end of a stack is not known */
+    e = adopted(array, BYTES);
+    EXPECT(!is_shared(array - 1));
+    withdraw(&e);
+#endif
+    stop = true;
+    sem_post(&work_to_do);
+    finish(thread);
+    munmap(guard, page + MIB);
+    expect_no_store_lost();
+}
+
 /* Once there has been a thread, the C library writes to a child's streams before any handler. */
 static void fork_survives_an_adopted_stream(void)
 {
@@ -242,9 +320,11 @@ static const struct test_case cases[] = {
     CASE(running_thread_delays_adoption),
     CASE(thread_started_after_adoption_loses_nothing),
     CASE(sleeping_thread_allows_adoption),
+    CASE(spinning_thread_is_awaited),
     CASE(always_adopts_beside_a_running_thread),
     CASE(many_mappings_delay_adoption_until_it_is_safe),
     CASE(another_threads_stack_stays_copied),
+    CASE(array_above_a_stack_is_adopted),
     CASE(fork_survives_an_adopted_stream),
 };
 
