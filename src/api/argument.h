@@ -7,12 +7,6 @@
 
 #include "api/entry.h"
 
-static inline int check_not_negative(long long value, const char *name)
-{
-    return value >= 0 ? MPI_SUCCESS
-                      : FAIL(MPI_ERR_ARG, "%s is %lld, but must not be negative", name, value);
-}
-
 /* An empty array may be a null pointer. */
 static inline int check_array(const void *array, int length, const char *name)
 {

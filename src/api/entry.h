@@ -69,11 +69,15 @@ static inline int check_pointer(const void *pointer, const char *name)
     return pointer ? MPI_SUCCESS : FAIL(MPI_ERR_ARG, "the argument %s is a null pointer", name);
 }
 
+static inline int check_sign(long long value, const char *name, int code)
+{
+    return value >= 0 ? MPI_SUCCESS
+                      : FAIL(code, "%s is %lld, but must not be negative", name, value);
+}
+
 static inline int check_count(MPI_Count count, const char *name)
 {
-    return count >= 0 ? MPI_SUCCESS
-                      : FAIL(MPI_ERR_COUNT, "%s is %lld, but must not be negative", name,
-                             (long long)count);
+    return check_sign(count, name, MPI_ERR_COUNT);
 }
 
 #endif

@@ -70,7 +70,7 @@ static int translate(MPI_Group from, int n, const int ranks[], MPI_Group to, int
     struct group *a, *b;
     TRY(group_find(from, &a));
     TRY(group_find(to, &b));
-    TRY(check_not_negative(n, "n"));
+    TRY(check_sign(n, "n", MPI_ERR_ARG));
     TRY(check_array(ranks, n, "ranks1"));
     TRY(check_array(results, n, "ranks2"));
     for (int i = 0; i < n; i++)
@@ -168,7 +168,7 @@ static int subset(MPI_Group handle, int n, const int ranks[], int ranges[][3], e
 {
     struct selection selection = {0};
     TRY(group_find(handle, &selection.group));
-    TRY(check_not_negative(n, "n"));
+    TRY(check_sign(n, "n", MPI_ERR_ARG));
     if (!ranges)
         TRY(check_array(ranks, n, "that lists the ranks"));
     TRY(check_pointer(result, "newgroup"));

@@ -124,7 +124,7 @@ static int look_up(MPI_Info handle, const char *key, int *flag, const char **val
 static int get(MPI_Info handle, const char *key, int length, char *text, int *flag)
 {
     const char *value;
-    TRY(check_not_negative(length, "valuelen"));
+    TRY(check_sign(length, "valuelen", MPI_ERR_ARG));
     TRY(check_pointer(text, "value"));
     TRY(look_up(handle, key, flag, &value));
     if (value)
@@ -141,7 +141,7 @@ static int get_string(MPI_Info handle, const char *key, int *room, char *text, i
 {
     const char *value;
     TRY(check_pointer(room, "buflen"));
-    TRY(check_not_negative(*room, "buflen"));
+    TRY(check_sign(*room, "buflen", MPI_ERR_ARG));
     TRY(check_array(text, *room, "value"));
     TRY(look_up(handle, key, flag, &value));
     if (value)

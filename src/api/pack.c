@@ -19,7 +19,7 @@ struct packing {
 static int check_room(const struct packing *call, MPI_Count position, size_t bytes)
 {
     bool packs = call->direction == PACK;
-    TRY(check_not_negative(call->size, packs ? "outsize" : "insize"));
+    TRY(check_sign(call->size, packs ? "outsize" : "insize", MPI_ERR_ARG));
     if (position < 0 || position > call->size)
         return FAIL(MPI_ERR_ARG, "position is %lld, outside the packed buffer of %lld bytes",
                     (long long)position, (long long)call->size);

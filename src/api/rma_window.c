@@ -6,16 +6,10 @@
 #include "rma/hints.h"
 #include "rma/memory.h"
 
-static int check_size(MPI_Aint size)
-{
-    return size >= 0 ? MPI_SUCCESS
-                     : FAIL(MPI_ERR_SIZE, "the size is %td, but must not be negative", size);
-}
-
 static int alloc_mem(MPI_Aint size, MPI_Info info_handle, void **base)
 {
     struct info *info;
-    TRY(check_size(size));
+    TRY(check_sign(size, "the size", MPI_ERR_SIZE));
     TRY(info_find(info_handle, &info));
     TRY(check_pointer(base, "baseptr"));
     return memory_alloc((size_t)size, info, base);
@@ -39,7 +33,7 @@ static int check_creation(struct window_plan *plan, void *base, MPI_Info info_ha
     TRY(info_find(info_handle, &info));
     plan->info = info;
     TRY(check_pointer(handle, "win"));
-    TRY(check_size(plan->size));
+    TRY(check_sign(plan->size, "the size", MPI_ERR_SIZE));
     if (plan->unit <= 0)
         return FAIL_HINT(MPI_ERR_DISP, "give 1 to count displacements in bytes",
                          "the displacement unit is %td, but must be positive", plan->unit);
@@ -118,7 +112,7 @@ static int attach(MPI_Win handle, void *base, MPI_Aint size)
 {
     struct window *window;
     TRY(dynamic_subject(handle, &window));
-    TRY(check_size(size));
+    TRY(check_sign(size, "the size", MPI_ERR_SIZE));
     TRY(region_check(base, (size_t)size));
     return dynamic_attach(window, base, (size_t)size);
 }

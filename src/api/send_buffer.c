@@ -15,7 +15,7 @@ static int attach(const MPI_Comm *handle, void *base, MPI_Count size)
     TRY(find_owner(handle, &comm));
     if (base == MPI_BUFFER_AUTOMATIC)
         size = 0;
-    TRY(check_not_negative(size, "size"));
+    TRY(check_sign(size, "size", MPI_ERR_ARG));
     if (!base && size)
         return FAIL(MPI_ERR_BUFFER, "the buffer of %lld bytes is a null pointer", (long long)size);
     return buffered_attach(comm, base, (size_t)size);

@@ -17,8 +17,7 @@ static int cart_subject(MPI_Comm handle, struct comm **comm)
 
 static int check_dims(int count, const int sizes[], int least)
 {
-    if (count < 0)
-        return FAIL(MPI_ERR_DIMS, "ndims is %d, but must not be negative", count);
+    TRY(check_sign(count, "ndims", MPI_ERR_DIMS));
     TRY(check_array(sizes, count, "dims"));
     for (int i = 0; i < count; i++)
         if (sizes[i] < least)
