@@ -305,18 +305,27 @@ static int prepare(struct schedule *schedule, struct comm *comm, const struct co
     return code;
 }
 
+static int run_allreduce(struct comm *comm, const struct collective *call)
+{
+    struct reduction reduction;
+    TRY(check_reduction(&reduction, call, comm->rank));
+    bool meets = meeting_suits_data(&reduction.mine, reduction.op) && meeting_suits_comm(comm);
+    collective_announce(comm, COLLECTIVE_ALLREDUCE, 0);
+    if (meets)
+        return meeting_allreduce(comm, &reduction.mine, &reduction.result, reduction.op);
+    struct schedule schedule;
+    schedule_init(&schedule, comm);
+    schedule.op = reduction.op;
+    plan_allreduce(&schedule, reduction.mine, reduction.result);
+    return schedule_run(&schedule);
+}
+
 static int run_blocking(struct comm *comm, const struct collective *call)
 {
     if (call->kind == COLLECTIVE_BARRIER)
         return collective_barrier(comm);
-    if (call->kind == COLLECTIVE_ALLREDUCE) {
-        struct reduction reduction;
-        TRY(check_reduction(&reduction, call, comm->rank));
-        if (meeting_suits_data(&reduction.mine, reduction.op) && meeting_suits_comm(comm)) {
-            collective_announce(comm, COLLECTIVE_ALLREDUCE, 0);
-            return meeting_allreduce(comm, &reduction.mine, &reduction.result, reduction.op);
-        }
-    }
+    if (call->kind == COLLECTIVE_ALLREDUCE)
+        return run_allreduce(comm, call);
     struct schedule schedule;
     TRY(prepare(&schedule, comm, call));
     return schedule_run(&schedule);
