@@ -2,7 +2,7 @@
 #include "api/entry.h"
 #include "collective/call.h"
 
-#define SIDE(...) (&(const struct side){__VA_ARGS__})
+#define SIDE(...) (&(const struct collective_side){__VA_ARGS__})
 #define ARRAY(array) .counts = (array), .wide = sizeof *(array) != sizeof(int)
 
 #define UNIFORM(base_, count_, type_) SIDE(.base = (base_), .count = (count_), .type = (type_))

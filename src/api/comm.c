@@ -18,20 +18,20 @@ API(Comm_rank, MPI_Comm comm, int *rank)
     return CALL_LOCAL(get_rank(comm, rank));
 }
 
-enum side { LOCAL, REMOTE };
+enum which_group { LOCAL, REMOTE };
 
-static int find_side(MPI_Comm handle, enum side side, struct group **group)
+static int find_group(MPI_Comm handle, enum which_group which, struct group **group)
 {
     struct comm *comm;
-    TRY(side == REMOTE ? comm_subject_inter(handle, &comm) : comm_subject(handle, &comm));
-    *group = side == REMOTE ? comm->remote : comm->group;
+    TRY(which == REMOTE ? comm_subject_inter(handle, &comm) : comm_subject(handle, &comm));
+    *group = which == REMOTE ? comm->remote : comm->group;
     return MPI_SUCCESS;
 }
 
-static int get_size(MPI_Comm handle, enum side side, int *size)
+static int get_size(MPI_Comm handle, enum which_group which, int *size)
 {
     struct group *group;
-    TRY(find_side(handle, side, &group));
+    TRY(find_group(handle, which, &group));
     return give_int(size, "size", group->size);
 }
 
@@ -45,10 +45,10 @@ API(Comm_remote_size, MPI_Comm comm, int *size)
     return CALL_LOCAL(get_size(comm, REMOTE, size));
 }
 
-static int get_group(MPI_Comm handle, enum side side, MPI_Group *result)
+static int get_group(MPI_Comm handle, enum which_group which, MPI_Group *result)
 {
     struct group *group;
-    TRY(find_side(handle, side, &group));
+    TRY(find_group(handle, which, &group));
     TRY(check_pointer(result, "group"));
     *result = group_handle(group);
     return MPI_SUCCESS;

@@ -21,7 +21,7 @@ static inline int check_envelope(const struct comm *comm, int rank, int tag, boo
 }
 
 /* One side of a transfer, as the user gives it. */
-struct side {
+struct p2p_side {
     const void *base;
     MPI_Count count;
     MPI_Datatype type;
@@ -30,9 +30,10 @@ struct side {
     MPI_Comm comm;
 };
 
-#define SIDE(...) (&(struct side){__VA_ARGS__})
+#define SIDE(...) (&(struct p2p_side){__VA_ARGS__})
 
-ALWAYS_INLINE int check_side(struct p2p_arguments *out, const struct side *side, enum p2p_mode mode)
+ALWAYS_INLINE int check_side(struct p2p_arguments *out, const struct p2p_side *side,
+                             enum p2p_mode mode)
 {
     bool receives = mode == MODE_RECEIVE;
     const char *role = receives ? "receive" : "send";

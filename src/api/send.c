@@ -1,7 +1,7 @@
 /* Sends and receives: blocking, nonblocking and persistent, in every mode. */
 #include "api/envelope.h"
 
-static int send_blocking(const struct side *side, enum p2p_mode mode)
+static int send_blocking(const struct p2p_side *side, enum p2p_mode mode)
 {
     struct p2p_arguments send;
     TRY(check_side(&send, side, mode));
@@ -13,7 +13,7 @@ static int send_blocking(const struct side *side, enum p2p_mode mode)
     return p2p_send(&send);
 }
 
-static int receive_blocking(const struct side *side, MPI_Status *status)
+static int receive_blocking(const struct p2p_side *side, MPI_Status *status)
 {
     struct p2p_arguments receive;
     TRY(check_side(&receive, side, MODE_RECEIVE));
@@ -22,7 +22,7 @@ static int receive_blocking(const struct side *side, MPI_Status *status)
     return message_receive_and_wait(&message, status);
 }
 
-static int make_request(const struct side *side, enum p2p_mode mode, bool persistent,
+static int make_request(const struct p2p_side *side, enum p2p_mode mode, bool persistent,
                         MPI_Request *request)
 {
     struct p2p_arguments arguments;

@@ -2,8 +2,8 @@
 #include "message/sendrecv.h"
 #include "api/envelope.h"
 
-static int check_pair(struct sendrecv_arguments *pair, const struct side *send,
-                      const struct side *receive)
+static int check_pair(struct sendrecv_arguments *pair, const struct p2p_side *send,
+                      const struct p2p_side *receive)
 {
     /* One buffer for both is erroneous in MPI_Sendrecv, but costs only a copy to get right. */
     pair->replace = send->base == receive->base && receive->rank != MPI_PROC_NULL;
@@ -11,14 +11,14 @@ static int check_pair(struct sendrecv_arguments *pair, const struct side *send,
     return check_side(&pair->receive, receive, MODE_RECEIVE);
 }
 
-static int run(const struct side *send, const struct side *receive, MPI_Status *status)
+static int run(const struct p2p_side *send, const struct p2p_side *receive, MPI_Status *status)
 {
     struct sendrecv_arguments pair;
     TRY(check_pair(&pair, send, receive));
     return sendrecv_run(&pair, status);
 }
 
-static int start(const struct side *send, const struct side *receive, MPI_Request *request)
+static int start(const struct p2p_side *send, const struct p2p_side *receive, MPI_Request *request)
 {
     struct sendrecv_arguments pair;
     TRY(check_pair(&pair, send, receive));

@@ -8,7 +8,7 @@
 #include "collective/meeting.h"
 #include "object/rank.h"
 
-static bool in_place(const struct side *side)
+static bool in_place(const struct collective_side *side)
 {
     return side->base == MPI_IN_PLACE;
 }
@@ -21,7 +21,7 @@ static int check_not_in_place(const void *base, const char *role)
     return MPI_SUCCESS;
 }
 
-static int check_single(struct buffer *buffer, const struct side *side, const char *role)
+static int check_single(struct buffer *buffer, const struct collective_side *side, const char *role)
 {
     TRY(check_not_in_place(side->base, role));
     return buffer_check(buffer, side->base, side->count, side->type, role);
@@ -37,7 +37,7 @@ static int check_distinct(const struct buffer *a, const struct buffer *b)
     return MPI_SUCCESS;
 }
 
-static int check_arrays(const struct side *side, const char *role)
+static int check_arrays(const struct collective_side *side, const char *role)
 {
     const char *missing = NULL;
     if (side->shape >= SIDE_COUNTED && !side->counts)
@@ -50,14 +50,14 @@ static int check_arrays(const struct side *side, const char *role)
                    : MPI_SUCCESS;
 }
 
-static MPI_Count entry_of(const struct side *side, const void *array, int rank)
+static MPI_Count entry_of(const struct collective_side *side, const void *array, int rank)
 {
     return side->wide ? ((const MPI_Count *)array)[rank] : ((const int *)array)[rank];
 }
 
 /* `before` counts the items of the lower ranks. */
-static int check_block(struct buffer *block, const struct side *side, int rank, MPI_Count before,
-                       const char *role)
+static int check_block(struct buffer *block, const struct collective_side *side, int rank,
+                       MPI_Count before, const char *role)
 {
     bool typed = side->shape == SIDE_TYPED;
     MPI_Count count = side->counts ? entry_of(side, side->counts, rank) : side->count;
@@ -78,8 +78,8 @@ static int check_block(struct buffer *block, const struct side *side, int rank, 
 }
 
 /* Gives an array with the block of each rank. */
-static int check_blocks(struct schedule *schedule, struct buffer **blocks, const struct side *side,
-                        const char *role)
+static int check_blocks(struct schedule *schedule, struct buffer **blocks,
+                        const struct collective_side *side, const char *role)
 {
     TRY(check_not_in_place(side->base, role));
     TRY(check_arrays(side, role));
@@ -94,8 +94,8 @@ static int check_blocks(struct schedule *schedule, struct buffer **blocks, const
 }
 
 /* This rank's own part of a gather or a scatter. `block` is its place, on ranks that have all. */
-static int check_own(struct buffer *own, const struct side *side, const struct buffer *block,
-                     const char *role)
+static int check_own(struct buffer *own, const struct collective_side *side,
+                     const struct buffer *block, const char *role)
 {
     if (block && in_place(side)) {
         *own = *block;
@@ -238,8 +238,8 @@ static int prepare_reduction(struct schedule *schedule, const struct collective 
 static int prepare_reduce_scatter(struct schedule *schedule, const struct collective *call)
 {
     const struct comm *comm = schedule->comm;
-    struct side input = in_place(call->send) ? *call->receive : *call->send;
-    struct side output = *call->receive;
+    struct collective_side input = in_place(call->send) ? *call->receive : *call->send;
+    struct collective_side output = *call->receive;
     struct buffer mine, result, *blocks;
     TRY(check_blocks(schedule, &blocks, &input, "send"));
     input.count = 0;

@@ -30,7 +30,7 @@ enum side_shape {
 };
 
 /* What a call sends, or what it receives. */
-struct side {
+struct collective_side {
     const void *base;
     MPI_Count count;
     MPI_Datatype type;
@@ -46,8 +46,8 @@ struct collective {
     int root; /* if the kind has one */
     MPI_Comm comm;
     MPI_Op op;
-    const struct side *send; /* NULL in a barrier or a broadcast */
-    const struct side *receive;
+    const struct collective_side *send; /* NULL in a barrier or a broadcast */
+    const struct collective_side *receive;
     bool nonblocking;
     MPI_Request *request;
 };

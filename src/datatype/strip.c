@@ -21,12 +21,12 @@ ALWAYS_INLINE void move_block(char *to, const char *from, size_t bytes, size_t w
         memmove(to + bytes - width + i, from + bytes - width + i, step);
 }
 
-ALWAYS_INLINE char *block_at(const struct side *side, bool listed, size_t index)
+ALWAYS_INLINE char *block_at(const struct strip_side *side, bool listed, size_t index)
 {
     return address_add(side->base, listed ? side->offsets[index] : (ptrdiff_t)index * side->stride);
 }
 
-ALWAYS_INLINE void advance(struct side *side, bool listed, size_t blocks)
+ALWAYS_INLINE void advance(struct strip_side *side, bool listed, size_t blocks)
 {
     if (listed)
         side->offsets += blocks;

@@ -7,14 +7,14 @@
 #include "datatype/layout.h"
 
 /* Block i starts offsets[i] from the base, or i * stride if there are no offsets. */
-struct side {
+struct strip_side {
     char *base;
     ptrdiff_t stride;
     const ptrdiff_t *offsets;
 };
 
 struct strip {
-    struct side a, b;
+    struct strip_side a, b;
     size_t count;
     size_t block;            /* the size of each block, or 0 if `starts` tells */
     const ptrdiff_t *starts; /* block i has starts[i + 1] - starts[i] bytes */
@@ -26,7 +26,7 @@ struct place {
     const struct layout *layout;
 };
 
-ALWAYS_INLINE char *side_at(const struct side *side, size_t index)
+ALWAYS_INLINE char *side_at(const struct strip_side *side, size_t index)
 {
     return address_add(side->base,
                        side->offsets ? side->offsets[index] : (ptrdiff_t)index * side->stride);
@@ -38,7 +38,7 @@ ALWAYS_INLINE size_t strip_block(const struct strip *strip, size_t index)
 }
 
 /* Leaves out the first blocks. */
-ALWAYS_INLINE struct side side_skip(struct side side, size_t blocks)
+ALWAYS_INLINE struct strip_side side_skip(struct strip_side side, size_t blocks)
 {
     if (side.offsets)
         side.offsets += blocks;
@@ -48,11 +48,11 @@ ALWAYS_INLINE struct side side_skip(struct side side, size_t blocks)
 }
 
 /* The items of a place. A contiguous one is cut into items as `shape` is. */
-ALWAYS_INLINE struct side side_of(struct place place, const struct layout *shape)
+ALWAYS_INLINE struct strip_side side_of(struct place place, const struct layout *shape)
 {
     if (place.layout)
-        return (struct side){place.base, place.layout->stride, place.layout->offsets};
-    return (struct side){place.base, (ptrdiff_t)shape->block, shape->starts};
+        return (struct strip_side){place.base, place.layout->stride, place.layout->offsets};
+    return (struct strip_side){place.base, (ptrdiff_t)shape->block, shape->starts};
 }
 
 /* Pairs `count` items of two places, from `first` on. Their items have the sizes of `shape`'s. */

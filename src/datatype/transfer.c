@@ -61,13 +61,13 @@ ALWAYS_INLINE bool is_flat(const struct layout *layout)
     return !layout || layout->depth == 0;
 }
 
-static bool lies_within(const struct side *side, ptrdiff_t stride)
+static bool lies_within(const struct strip_side *side, ptrdiff_t stride)
 {
     return side->stride <= stride && side->stride >= -stride;
 }
 
 /* Whether neighbouring rows share cache lines, while the blocks of one row do not. */
-static bool is_woven(const struct side *rows, const struct side *row)
+static bool is_woven(const struct strip_side *rows, const struct strip_side *row)
 {
     return !rows->offsets && lies_within(rows, CACHE_LINE / 2) && !lies_within(row, CACHE_LINE);
 }
@@ -150,7 +150,7 @@ ALWAYS_INLINE void move_items(struct place to, struct place from, const struct l
 
 ALWAYS_INLINE struct place item_place(struct place place, const struct layout *shape, size_t index)
 {
-    struct side side = side_of(place, shape);
+    struct strip_side side = side_of(place, shape);
     return item_of(place.layout, index, side_at(&side, index));
 }
 

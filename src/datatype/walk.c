@@ -65,7 +65,7 @@ struct step {
 };
 
 /* The side for a strip that is cut like the blocks ahead of `lead`. */
-ALWAYS_INLINE struct side side_ahead(struct step step, const struct frame *lead)
+ALWAYS_INLINE struct strip_side side_ahead(struct step step, const struct frame *lead)
 {
     const struct frame *top = step.cursor->top;
     if (step.whole)

@@ -43,7 +43,7 @@ static void combine_listed_columns(const struct combination *with, const struct 
         for (size_t i = 0; i < min_size(TILE_BLOCKS, s->count); i++)
             steps[i] = (ptrdiff_t)i * (s->a.stride + s->b.stride);
     for (size_t first = 0; first < s->count; first += TILE_BLOCKS) {
-        struct side a = side_skip(s->a, first), b = side_skip(s->b, first);
+        struct strip_side a = side_skip(s->a, first), b = side_skip(s->b, first);
         for (size_t at = 0; at < s->block; at += with->size)
             with->list_kernel(a.base + at, a.offsets ? a.offsets : steps, b.base + at,
                               b.offsets ? b.offsets : steps,
