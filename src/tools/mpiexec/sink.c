@@ -105,6 +105,11 @@ int sink_error(void)
     return (int)(error ? error : load_relaxed(&shared->error[STDERR_FILENO]));
 }
 
+bool sink_is_stalled(int fd)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, 0) == 0;
+}
+
 bool sink_line_is_open(void)
 {
     return shared->open_line[STDERR_FILENO] != NOBODY;

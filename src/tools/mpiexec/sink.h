@@ -13,6 +13,9 @@ void sink_write(int fd, int rank, const char *text, size_t size);
 /* The errno of a write that failed, or 0. Later text for that descriptor is dropped. */
 int sink_error(void);
 
+/* Whether a write to `fd` would have to wait for its reader. */
+bool sink_is_stalled(int fd);
+
 /* Whether standard error stands in the middle of a line. */
 bool sink_line_is_open(void);
 

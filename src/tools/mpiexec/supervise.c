@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -266,7 +265,7 @@ static void step(void)
         kill_all();
         break;
     case DRAINING:
-        if (run.interrupted)
+        if (run.interrupted && (sink_is_stalled(STDOUT_FILENO) || sink_is_stalled(STDERR_FILENO)))
             relay_kill_all();
         break;
     }
@@ -333,8 +332,7 @@ int supervise(const struct plan *plan, pid_t front, const sigset_t *rank_mask)
 
 bool supervise_may_print(void)
 {
-    struct pollfd errors = {.fd = STDERR_FILENO, .events = POLLOUT};
-    return !run.interrupted || poll(&errors, 1, 0) > 0;
+    return !run.interrupted || !sink_is_stalled(STDERR_FILENO);
 }
 
 uint64_t supervise_exit_time(int rank)
