@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Many ranks on few processors, and two jobs at once, give right answers.
-# test-alone: 200 ranks would starve the tests of the launcher's deadlines
+# test-alone: 200 ranks would slow every test beside them
 # shellcheck source=test/cli/jobs.bash
 . "$SRCDIR/test/cli/jobs.bash"
 

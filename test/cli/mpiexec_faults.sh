@@ -26,7 +26,7 @@ ends 7 'rank 2 called MPI_Abort with error code 7' sh -c './fate abort 7; true'
 ends 7 'rank 2 called MPI_Abort with error code 7' sh -c './fate abort 7; sleep 100'
 ends 1 'rank 2 ended without calling MPI_Finalize' sh -c 'trap "" TERM; ./fate crash; sleep 100'
 
-run mpiexec -n 2 ./fate : true
+run mpiexec -n 2 ./fate : sh -c 'until [ -s pid.0 ] && [ -s pid.1 ]; do sleep 0.02; done'
 expect_status 1
 expect_stderr '^mpiexec: rank 2 exited without calling MPI_Init'
 expect_no_rank_left

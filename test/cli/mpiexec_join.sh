@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A program finds its job through any wrapper, or else says why it cannot.
 # shellcheck disable=SC2016 # The ranks expand these.
-# test-alone: 200 ranks would starve the tests of the launcher's deadlines
+# test-alone: 200 ranks would slow every test beside them
 # shellcheck source=test/cli/jobs.bash
 . "$SRCDIR/test/cli/jobs.bash"
 

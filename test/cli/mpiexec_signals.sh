@@ -47,6 +47,36 @@ finish
 expect_status 0
 expect_eq "$(xargs <stdout)" 'got it got it'
 
+# A rank can clean up after the signal. On a busy machine it may miss the deadline, but not always.
+cleans_up() {
+    start 1 mpiexec sh -c 'trap "echo cleaned up; exit" TERM; echo $$ >pid.0; sleep 100 & wait'
+    kill -TERM "$launcher"
+    finish
+    expect_status 143
+    grep -q 'cleaned up' stdout
+}
+eventually cleans_up
+
+# Output survives a relay that gets no processor until long after the job was interrupted.
+mkfifo go
+exec 4<>go
+start 1 mpiexec -l sh -c 'echo $$ >pid.0; read -r _ <go; echo last words; : >said; exec sleep 100'
+supervisor=$(parent_of "$(<pid.0)")
+find_relay() {
+    relay=$(grep -sl "^PPid:.$supervisor$" /proc/[0-9]*/status | cut -d/ -f3 | grep -vxFf pid.0) ||
+        [[ -n $relay ]]
+}
+eventually find_relay
+kill -STOP "$relay"
+echo >&4
+eventually test -e said
+kill -TERM "$launcher"
+sleep 1
+kill -CONT "$relay"
+finish
+expect_status 143
+expect_stdout 'last words'
+
 # A reader that never reads does not hold up the end.
 mkfifo stalled
 exec 3<>stalled

@@ -6,6 +6,9 @@
 
 build_program fate
 
+# With a pipe or a terminal as input, an unfinished line of rank 0 would have a deadline.
+exec </dev/null
+
 run_ok mpiexec -n 3 -l cat <<<input
 expect_eq "$(<stdout)" '[0] input'
 

@@ -110,19 +110,30 @@ static void wait_renumbered(void)
         MPI_Bcast(&(int){0}, 1, MPI_INT, 1, comm);
 }
 
-static void stop_self(int signal_number)
+/* Returns once /proc gives the process this state. */
+static void await_state(int pid, char wanted)
 {
-    (void)signal_number;
-    raise(SIGSTOP);
+    char name[32];
+    snprintf(name, sizeof name, "/proc/%d/stat", pid);
+    for (char state = 0; state != wanted; nap(10)) {
+        FILE *file = fopen(name, "r");
+        if (!file || fscanf(file, "%*s %*s %c", &state) != 1)
+            exit(EXIT_FAILURE);
+        fclose(file);
+    }
 }
 
-/* The victim stops while it waits in MPI, well before a deadlock could be reported. */
+/* The victim is stopped while it sleeps in MPI. Only then does rank 0 close the ring. */
 static void stop_in_ring(void)
 {
-    MPI_Barrier(MPI_COMM_WORLD);
-    if (is_victim()) {
-        signal(SIGALRM, stop_self);
-        ualarm(50000, 0);
+    int victim = getpid();
+    if (is_victim())
+        MPI_Send(&victim, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    if (rank == 0) {
+        MPI_Recv(&victim, 1, MPI_INT, size - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        await_state(victim, 'S');
+        kill(victim, SIGSTOP);
+        await_state(victim, 'T');
     }
     ring_of_receives();
 }
