@@ -31,6 +31,15 @@ for flag in -c -S -E -M -MM -fsyntax-only; do
     expect_not_in stdout mpi_abi
 done
 run_ok mpicc -v
+run_ok mpicc -I . -v
+for arguments in 'a.c -Xlinker -E' 'a.c -o -c' '-shared -Wl,a.o -o a.so' --link-info; do
+    # shellcheck disable=SC2086 # Several words.
+    run_ok mpicc -cc=echo $arguments
+    expect_stdout mpi_abi
+done
+
+# The language named for the inputs does not apply to the checker's library.
+run_ok mpicc --check -x c - <"$ring"
 
 # The choice of compiler.
 expect_eq "$(ORIEL_CC='one two' MPICH_CC=other mpicc -showme:command)" 'one two'
@@ -50,6 +59,8 @@ chmod +x print-arguments
 awkward=(-c 'a b.c' '-DTEXT="x y"' '' '*' "it's" '$(id)' '`id`' "back\\" '-Iin clude' $'new\nline\n')
 expected=$(printf '<%s>' "${awkward[@]}")
 expect_eq "$(mpicc -cc=./print-arguments "${awkward[@]}")" "$expected"
+cp print-arguments 'print arguments'
+expect_eq "$(ORIEL_CC='./print arguments' mpicc "${awkward[@]}")" "$expected"
 expect_eq "$(sh -c "$(mpicc -show -cc=./print-arguments "${awkward[@]}")")" "$expected"
 
 # A program finds the library through a RUNPATH, which LD_LIBRARY_PATH can override.
