@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 24, FRAMED = SIDE + 2, AXES = 3, FACES = 2 * AXES };
+/* A rank has WIDTH cells along each axis, in a frame of one cell that its neighbours fill. */
+enum { WIDTH = 24, FRAMED = WIDTH + 2, AXES = 3, FACES = 2 * AXES };
 
 struct cube {
     uint64_t cell[FRAMED][FRAMED][FRAMED];
@@ -34,7 +35,7 @@ static size_t arena_bytes(const struct row *row)
 
 static MPI_Datatype plane_type(int axis, int position)
 {
-    int sizes[] = {FRAMED, FRAMED, FRAMED}, plane[] = {SIDE, SIDE, SIDE}, starts[] = {1, 1, 1};
+    int sizes[] = {FRAMED, FRAMED, FRAMED}, plane[] = {WIDTH, WIDTH, WIDTH}, starts[] = {1, 1, 1};
     MPI_Datatype type;
     plane[axis] = 1;
     starts[axis] = position;
@@ -51,17 +52,17 @@ static void find_faces(void)
         place[axis] = world.rank / stride % grid[axis];
         for (int up = 0; up < 2; up++) {
             int there = (place[axis] + (up ? 1 : grid[axis] - 1)) % grid[axis];
-            faces[2 * axis + up] =
-                (struct face){world.rank + (there - place[axis]) * stride,
-                              plane_type(axis, up ? SIDE : 1), plane_type(axis, up ? 0 : SIDE + 1)};
+            faces[2 * axis + up] = (struct face){world.rank + (there - place[axis]) * stride,
+                                                 plane_type(axis, up ? WIDTH : 1),
+                                                 plane_type(axis, up ? 0 : WIDTH + 1)};
         }
     }
 }
 
 /* This rank's part of f, g or h. The cell itself and four neighbours share a cell's term. */
-static void solve_axis(int axis, int64_t steps, uint64_t mine[SIDE])
+static void solve_axis(int axis, int64_t steps, uint64_t mine[WIDTH])
 {
-    int length = grid[axis] * SIDE;
+    int length = grid[axis] * WIDTH;
     uint64_t *line = allocate((size_t)length * sizeof *line);
     for (int i = 0; i < length; i++)
         line[i] = scramble((uint64_t)i * AXES + (uint64_t)axis + 1);
@@ -73,20 +74,20 @@ static void solve_axis(int axis, int64_t steps, uint64_t mine[SIDE])
             before = here;
         }
     }
-    memcpy(mine, line + place[axis] * SIDE, SIDE * sizeof *line);
+    memcpy(mine, line + place[axis] * WIDTH, WIDTH * sizeof *line);
     free(line);
 }
 
 /* Sets the cube to the answer after `steps`. Returns whether it held that already. */
 static bool set_to_answer(struct cube *cube, int64_t steps)
 {
-    uint64_t terms[AXES][SIDE];
+    uint64_t terms[AXES][WIDTH];
     bool same = true;
     for (int axis = 0; axis < AXES; axis++)
         solve_axis(axis, steps, terms[axis]);
-    for (int x = 0; x < SIDE; x++)
-        for (int y = 0; y < SIDE; y++)
-            for (int z = 0; z < SIDE; z++) {
+    for (int x = 0; x < WIDTH; x++)
+        for (int y = 0; y < WIDTH; y++)
+            for (int z = 0; z < WIDTH; z++) {
                 uint64_t answer = terms[0][x] + terms[1][y] + terms[2][z];
                 same &= cube->cell[x + 1][y + 1][z + 1] == answer;
                 cube->cell[x + 1][y + 1][z + 1] = answer;
@@ -109,9 +110,9 @@ static void begin(const struct row *row, struct plan *plan)
 
 static void apply_stencil(struct cube *restrict to, const struct cube *restrict from)
 {
-    for (int x = 1; x <= SIDE; x++)
-        for (int y = 1; y <= SIDE; y++)
-            for (int z = 1; z <= SIDE; z++)
+    for (int x = 1; x <= WIDTH; x++)
+        for (int y = 1; y <= WIDTH; y++)
+            for (int z = 1; z <= WIDTH; z++)
                 to->cell[x][y][z] = from->cell[x][y][z] + from->cell[x - 1][y][z] +
                                     from->cell[x + 1][y][z] + from->cell[x][y - 1][z] +
                                     from->cell[x][y + 1][z] + from->cell[x][y][z - 1] +

@@ -1,9 +1,6 @@
-/*
- * The limit: a row's work done with plain loads, stores, memcpy or atomics on shared memory, with
- * no argument checks. Array sums take no lock, so they are not atomic as MPI's are.
- */
+#include "limit.h"
+
 #include "data.h"
-#include "stream.h"
 
 #include <sched.h>
 #include <stdatomic.h>

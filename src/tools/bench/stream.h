@@ -1,4 +1,4 @@
-/* The timed loops: one rank's operations on one target, through MPI or with the bare hardware. */
+/* The timed loops: one rank's operations on one target. */
 #ifndef BENCH_STREAM_H
 #define BENCH_STREAM_H
 
@@ -19,12 +19,5 @@ struct stream {
 };
 
 void stream_run(struct stream *stream, int64_t iterations);
-
-/* Whether the limit has a loop for this row. */
-bool limit_exists(const struct row *row);
-
-/* Collective. `control` is a cache line of plain shared memory, the same on all ranks. */
-void limit_begin(char *control);
-void limit_run(const struct stream *stream, int64_t iterations);
 
 #endif

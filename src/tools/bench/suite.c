@@ -1,11 +1,11 @@
 #include "suite.h"
 
+#include "braces.h"
+
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REQUEST_MAX = 1024, EXPANSIONS_MAX = 20000 };
 
 #define MAIN_FLAVORS "{allocate,shared,create,dynamic}"
 #define TWO_FLAVORS "{allocate,create}"
@@ -63,49 +63,6 @@ static const struct suite {
            "ranks={2,20,200}")},
 };
 
-/* Returns NULL to go on, or a problem that ends the expansion. */
-typedef const char *visitor(void *context, const char *word);
-
-/* The next ',' or '}' that belongs to the braces that `text` is in; NULL if there is none. */
-static const char *end_of_alternative(const char *text)
-{
-    for (int depth = 0; *text; text++) {
-        if (depth == 0 && (*text == ',' || *text == '}'))
-            return text;
-        depth += (*text == '{') - (*text == '}');
-    }
-    return NULL;
-}
-
-static const char *expand_within(const char *text, visitor *visit, void *context, int *budget)
-{
-    const char *open = strchr(text, '{'), *close = open, *problem = NULL;
-    if (!open)
-        return --*budget < 0 ? "the braces give more than 20000 names" : visit(context, text);
-    do
-        close = end_of_alternative(close + 1);
-    while (close && *close != '}');
-    if (!close)
-        return "a '{' is not closed";
-
-    for (const char *start = open, *end; start < close && !problem; start = end) {
-        char word[REQUEST_MAX];
-        end = end_of_alternative(start + 1);
-        snprintf(word, sizeof word, "%.*s%.*s%s", (int)(open - text), text, (int)(end - start - 1),
-                 start + 1, close + 1);
-        problem = expand_within(word, visit, context, budget);
-    }
-    return problem;
-}
-
-static const char *expand(const char *text, visitor *visit, void *context)
-{
-    int budget = EXPANSIONS_MAX;
-    if (strlen(text) >= REQUEST_MAX)
-        return "it is longer than 1023 characters";
-    return expand_within(text, visit, context, &budget);
-}
-
 static void add_row(struct selection *selection, const struct row *row)
 {
     for (int i = 0; i < selection->count; i++)
@@ -142,7 +99,7 @@ static const char *add_request(void *selection, const char *request)
     for (const struct suite *suite = suites; suite < suites + LENGTH(suites); suite++)
         if (is_glob || strcmp(request, suite->name) == 0 || strcmp(request, "all") == 0)
             for (const char *const *names = suite->names; *names; names++)
-                expand(*names, add_if_matching, &search);
+                braces_expand(*names, add_if_matching, &search);
     if (search.found)
         return NULL;
     if (is_glob)
@@ -157,7 +114,7 @@ static const char *add_request(void *selection, const char *request)
 
 const char *selection_add(struct selection *selection, const char *request)
 {
-    return expand(request, add_request, selection);
+    return braces_expand(request, add_request, selection);
 }
 
 struct match {
@@ -177,7 +134,7 @@ const char *selection_filter(struct selection *selection, const char *glob, bool
     int kept = 0;
     for (int i = 0; i < selection->count; i++) {
         struct match match = {selection->rows[i].name, false};
-        const char *problem = expand(glob, note_match, &match);
+        const char *problem = braces_expand(glob, note_match, &match);
         if (problem)
             return problem;
         if (match.found == keep_matches)

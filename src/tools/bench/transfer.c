@@ -5,7 +5,7 @@
  */
 #include "arena.h"
 #include "data.h"
-#include "stream.h"
+#include "limit.h"
 #include "workload.h"
 
 #include <stdlib.h>
