@@ -53,10 +53,14 @@ put --only get*|leaves no rows
 --batches 0|expected a number of batches
 --time|needs a value
 --fast|'--fast': unknown option
+--json=1|'--json=1': unknown option
+-zl|'-z': unknown option
 barrier/ranks=5|needs another number of ranks
 END
 run mpiexec -n 3 oriel-bench pot
 expect_eq "$(grep -c pot stderr)" 1
+run_fails sh -c 'oriel-bench --list >/dev/full'
+expect_stderr 'cannot write to standard output'
 
 # expect_all_run RANKS ARGUMENT...: each selected row gives a result with the right data.
 expect_all_run() {
@@ -75,3 +79,12 @@ run_ok mpiexec -n 2 oriel-bench --brief --time 0.001 --warm-up 0.01
 expect_stdout '^Oriel .* 2 ranks on CPUs \['
 expect_stdout '^put/8/flush/allocate +[0-9.]+ .?s +[0-9]+% .*/s .*B/s$'
 expect_stdout '^put/8/flush/create .* (copied|adopted)$'
+
+# Progress shows on a terminal, wherever the table goes.
+require script
+script -qec true /dev/null || skip "there are no terminals"
+for redirection in '' '>table'; do
+    run_ok script -qec "mpiexec -n 2 oriel-bench --time 0 put get $redirection" /dev/null
+    expect_stdout '\[2/2\] get/8'
+done
+expect_not_in table '\[2/2'

@@ -42,12 +42,15 @@ static const char *obstacle(const struct row *row, int thread_level)
 }
 
 /* Drops the rows that cannot run, and names the first few. */
-static void drop_impossible_rows(struct selection *selection, int thread_level)
+static void drop_impossible_rows(struct options *options, int thread_level)
 {
     enum { NAMED = 4 };
+    struct selection *selection = &options->selection;
     int kept = 0;
     for (int i = 0; i < selection->count; i++) {
         const char *reason = obstacle(&selection->rows[i], thread_level);
+        if (reason && world.rank == 0)
+            report_skip(options->format, &selection->rows[i], reason);
         if (!reason)
             selection->rows[kept++] = selection->rows[i];
         else if (world.rank == 0 && i - kept < NAMED)
@@ -98,7 +101,7 @@ static int run(struct options *options)
     double resident = wants_resident ? resident_bytes() : 0;
 
     world_join();
-    drop_impossible_rows(selection, all_multiple ? level : MPI_THREAD_SINGLE);
+    drop_impossible_rows(options, all_multiple ? level : MPI_THREAD_SINGLE);
     int status = EXIT_USAGE;
     if (selection->count > 0)
         status = run_rows(options, resident) ? EXIT_SUCCESS : EXIT_WRONG_DATA;
@@ -135,5 +138,9 @@ int main(int argc, char **argv)
     else
         status = run(&options);
     selection_free(&options.selection);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("oriel-bench: cannot write to standard output\n", stderr);
+        return EXIT_FAILURE;
+    }
     return status;
 }

@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SECONDS_MAX = 3600, DEFAULT_BATCHES = 5 };
 
@@ -50,6 +51,13 @@ static void reject(struct options *options, const char *argument, const char *pr
 {
     if (problem && !options->problem[0])
         snprintf(options->problem, sizeof options->problem, "'%.200s': %s", argument, problem);
+}
+
+/* getopt has not yet passed a word such as -zl, but it gives the letter. */
+static void reject_option(struct options *options, const char *last_word)
+{
+    bool is_long = !optopt || (strncmp(last_word, "--", 2) == 0 && strchr(last_word, '='));
+    reject(options, is_long ? last_word : (char[]){'-', (char)optopt, '\0'}, "unknown option");
 }
 
 static double parse_seconds(struct options *options, const char *text)
@@ -123,8 +131,11 @@ void options_parse(struct options *options, int argc, char **argv)
         case 'j':
             options->format = FORMAT_JSON;
             break;
+        case ':':
+            reject(options, argv[optind - 1], "needs a value");
+            break;
         default:
-            reject(options, argv[optind - 1], option == ':' ? "needs a value" : "unknown option");
+            reject_option(options, argv[optind - 1]);
         }
     }
     filter->glob = NULL;

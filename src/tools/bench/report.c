@@ -93,6 +93,15 @@ void report_list(enum format list_format, const struct selection *selection)
     }
 }
 
+void report_skip(enum format skip_format, const struct row *row, const char *reason)
+{
+    if (skip_format != FORMAT_JSON)
+        return;
+    printf("{\"event\": \"skip\", \"row\": \"%s\"", row->name);
+    print_json_string("reason", reason);
+    puts("}");
+}
+
 static void print_columns(const char *name, const char *const cells[6], const char *note)
 {
     char line[ROW_NAME_MAX + 128];
@@ -126,15 +135,21 @@ void report_begin(enum format new_format, const struct selection *selection)
     fflush(stdout);
 }
 
-static bool shows_progress(void)
+/* Where progress shows, or NULL. A launcher keeps only the table's own stream in order with it. */
+static FILE *terminal(void)
 {
-    return format == FORMAT_TABLE && isatty(STDERR_FILENO);
+    if (format != FORMAT_TABLE)
+        return NULL;
+    return isatty(STDOUT_FILENO) ? stdout : isatty(STDERR_FILENO) ? stderr : NULL;
 }
 
 void report_progress(const struct row *row, int done, int total)
 {
-    if (shows_progress())
-        fprintf(stderr, "[%d/%d] %s\r", done + 1, total, row->name);
+    FILE *out = terminal();
+    if (!out)
+        return;
+    fprintf(out, "[%d/%d] %s\r", done + 1, total, row->name);
+    fflush(out);
 }
 
 static void print_json_result(const struct row *row, const struct result *result)
@@ -178,8 +193,9 @@ static void print_table_result(const struct row *row, const struct result *resul
 
 void report_result(const struct row *row, const struct result *result)
 {
-    if (shows_progress())
-        fputs("\033[K", stderr);
+    FILE *out = terminal();
+    if (out)
+        fputs("\033[K", out);
     if (format == FORMAT_JSON)
         print_json_result(row, result);
     else

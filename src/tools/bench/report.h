@@ -10,6 +10,9 @@ enum format { FORMAT_TABLE, FORMAT_JSON };
 /* Describes the rows without running them. Needs no MPI. */
 void report_list(enum format format, const struct selection *selection);
 
+/* Tells a reader of JSON that this job cannot run the row. */
+void report_skip(enum format format, const struct row *row, const char *reason);
+
 /* Starts a report with the library, the CPU and the placement. */
 void report_begin(enum format format, const struct selection *selection);
 
