@@ -35,6 +35,13 @@ compare() {
     oriel-compare --cache cache --time 0.001 --warm-up 0 "$@"
 }
 
+expect_no_rank_left() {
+    while read -r pid; do
+        [[ ! -e /proc/$pid/exe ]] || fail "rank $pid outlived the comparison"
+    done <pids
+    rm pids
+}
+
 for fault in sound crash-in-get hang-in-accumulate lose-puts; do
     make_peer $fault
 done
@@ -55,9 +62,7 @@ expect_stdout '^resident( +[0-9.]+ [KM]iB){4} '
 expect_stderr 'leaving out broken: false cannot compile'
 expect_stderr 'crashes: get/8/flush/allocate: failed with status 3'
 expect_eq "$(grep -c 'hung for' stderr)" 1
-while read -r pid; do
-    [[ ! -e /proc/$pid/exe ]] || fail "rank $pid outlived the comparison"
-done <pids
+expect_no_rank_left
 
 # The libraries take turns.
 expect_eq "$(awk '/ -n 3 / { print $1 }' launches | xargs)" \
@@ -66,6 +71,40 @@ expect_eq "$(awk '/ -n 3 / { print $1 }' launches | xargs)" \
 run_ok compare --from results.json --only 'get*'
 expect_stdout '^get/.* failed '
 expect_not_in stdout '^put/'
+
+# A launcher that dies at once is tried once, and the rank that it leaves is ended.
+cat >dies <<'END'
+#!/bin/sh
+[ "$1" != --version ] || exit
+setsid sleep 1000 >/dev/null &
+echo $! >>pids
+exit 9
+END
+printf '#!/bin/sh\nshift\nexec sound/bin/mpicc "$@"\n' >ignore-flag
+chmod +x dies ignore-flag
+run_ok compare -r 2 put get acc -p './ignore-flag -DX=1,./dies'
+expect_stderr 'dies: put/8/flush/allocate and 2 more: failed with status 9'
+expect_eq "$(wc -l <pids)" 1
+expect_no_rank_left
+
+# A row that does not fit the job is nobody's failure.
+run_ok compare --alone -r 1 -n 1 put roundtrip get
+expect_stdout '^roundtrip/8 +skipped .*peer$'
+expect_stdout "^get/8/flush/allocate( +$time){1,2} "
+expect_stderr 'skipped: it needs two ranks'
+
+# Under nohup, a hang-up is ignored.
+cat >hangs-up <<'END'
+#!/bin/sh
+kill -HUP $PPID
+exec mpiexec "$@"
+END
+chmod +x hangs-up
+run_ok nohup oriel-compare --cache cache -r 1 barrier -p sound/bin/mpicc,./hangs-up
+
+run compare --from results.json --csv /dev/full
+expect_status 2
+expect_stdout '^put/'
 
 # A known peer is found on PATH, named by its version and kept on shared memory.
 python=$(python3 -c 'import sys; print(sys.executable)')
@@ -82,6 +121,8 @@ expect_stdout '^Open MPI 5.0.1 .*/sound/bin/mpiexec .*--mca btl self,sm .* -n 10
 expect_not_in stdout 'bind-to'
 expect_eq "$(wc -l <stdout)" 1
 
+run_fails compare -p $'a\001=sound'
+expect_stderr 'is not printable text'
 while IFS='|' read -r arguments message; do
     read -ra words <<<"$arguments"
     run compare "${words[@]}"

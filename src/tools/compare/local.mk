@@ -11,6 +11,7 @@ oriel-compare: src/tools/compare/oriel-compare.in Makefile
 comparedir = $(pkgdatadir)/oriel_compare
 dist_compare_DATA =
 dist_compare_DATA += src/tools/compare/oriel_compare/__init__.py
+dist_compare_DATA += src/tools/compare/oriel_compare/console.py
 dist_compare_DATA += src/tools/compare/oriel_compare/goals.py
 dist_compare_DATA += src/tools/compare/oriel_compare/libraries.py
 dist_compare_DATA += src/tools/compare/oriel_compare/main.py

@@ -84,7 +84,7 @@ def judge_row(row: Row, names: list[str], rows: dict[str, Row]) -> Verdict:
         Against.MEBIBYTES: ratio(value, 2**20),
     }[against]
     if figure is None:
-        met = False if row.cell(subject).failure else None
+        met = False if row.cell(subject).at_fault else None
     else:
         met = figure >= bound if against is Against.PEER else figure <= bound
     return Verdict(row, limit, speedup, ratio(value, limit), WORDING[against].format(bound), met)

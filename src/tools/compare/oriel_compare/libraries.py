@@ -134,8 +134,11 @@ def wrapper_pairs(directory: Path) -> Iterator[tuple[Path, Path]]:
 
 def parse_peer(text: str) -> Library:
     """From [NAME=]PREFIX or [NAME=]MPICC,MPIEXEC, where the commands may have arguments."""
-    named = re.fullmatch(r"([^=,/]+)=(.*)", text, re.DOTALL)
+    # In "mpicc -cc=clang,mpiexec", what precedes the sign is no name.
+    named = re.fullmatch(r"((?:(?! -)[^=,/])+)=(.*)", text, re.DOTALL)
     name, place = (named[1], named[2]) if named else (None, text)
+    if name and not name.isprintable():
+        raise CompareError(f"--peer: the name {name!r} is not printable text")
     mpicc, comma, mpiexec = place.partition(",")
     if comma and not Path(place).is_dir():
         try:

@@ -14,10 +14,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import page, plots, tables
+from .console import show_progress, warn
 from .goals import Verdict, judge
 from .libraries import Library, find_peers, make_names_unique, parse_peer
 from .results import CompareError, Results, Row, load
-from .runner import Runner, list_rows, record_of, show_progress, warn
+from .runner import Runner, list_rows, record_of
 
 EXIT_ORIEL_FAILED, EXIT_USAGE, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -164,19 +165,23 @@ def run(arguments: argparse.Namespace, bindir: Path, sources: Path) -> int:
     else:
         results, complete = measure(arguments, bindir, sources)
     verdicts = judge(results)
-    for name, path in paths.items():
-        path.write_text(OUTPUTS[name][1](results, verdicts), encoding="utf-8", errors="replace")
-    sys.stdout.buffer.write(tables.terminal(results, verdicts).encode(errors="replace"))
+    try:
+        for name, path in paths.items():
+            path.write_bytes(OUTPUTS[name][1](results, verdicts).encode(errors="replace"))
+    finally:
+        # A full disk must not cost the table too.
+        sys.stdout.buffer.write(tables.terminal(results, verdicts).encode(errors="replace"))
     if not complete:
         return EXIT_INTERRUPTED
-    failed = any(row.cell(results.names[0]).failure for row in results.rows)
+    failed = any(row.cell(results.names[0]).at_fault for row in results.rows)
     return EXIT_ORIEL_FAILED if failed else 0
 
 
 def main(bindir: Path, sources: Path) -> int:
     # Jobs run in sessions of their own, so they must be stopped however this command is.
     for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     try:
         return run(parse_arguments(), bindir, sources)
     except (CompareError, OSError) as error:

@@ -1,6 +1,7 @@
 """A child process that may hang, and whose ranks must not outlive it."""
 
 import contextlib
+import ctypes
 import os
 import select
 import signal
@@ -11,6 +12,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 GRACE_SECONDS = 2
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def keep_orphans() -> None:
+    """Makes ranks whose launcher has died this process's children, so that they can be found."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
 
 
 def descendants(pid: int) -> list[int]:
@@ -27,11 +34,13 @@ def descendants(pid: int) -> list[int]:
 
 
 class Process:
-    """Leaving the `with` block ends whatever is still running."""
+    """One runs at a time. Leaving the `with` block ends whatever it has left running."""
 
     def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._pending = b""
+        keep_orphans()
+        self._bystanders = set(descendants(os.getpid()))
         self.started = time.perf_counter()
         self._child = subprocess.Popen(
             command,
@@ -48,20 +57,21 @@ class Process:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._child.poll() is None:
-            self._stop()
+        self._stop()
         self._output.close()
         self._errors.close()
 
     def _stop(self) -> None:
-        ranks = descendants(self._child.pid)
         self._child.terminate()
         self.wait(GRACE_SECONDS)
         self._child.kill()
-        for pid in ranks:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(pid, signal.SIGKILL)
         self._child.wait()
+        for pid in descendants(os.getpid()):
+            if pid not in self._bystanders:
+                # Parents come first, so each has become a child by its turn.
+                with contextlib.suppress(OSError):
+                    os.kill(pid, signal.SIGKILL)
+                    os.waitpid(pid, 0)
 
     def read_line(self, timeout: float) -> str | None:
         """The next line, or None at the end. Raises TimeoutError after that much silence."""

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 FORMAT = 1
+SKIPPED = "skipped: "
 
 
 class CompareError(Exception):
@@ -37,6 +38,11 @@ class Cell:
 
     samples: list[Sample] = field(default_factory=list)
     failure: str | None = None
+
+    @property
+    def at_fault(self) -> bool:
+        """A row that does not fit the job or the machine is not the library's fault."""
+        return self.failure is not None and not self.failure.startswith(SKIPPED)
 
     @property
     def best(self) -> Sample | None:
@@ -88,7 +94,8 @@ class Results:
 
     @property
     def method(self) -> str:
-        return f"{self.cpu}; best of {self.rounds} interleaved round{'s' * (self.rounds != 1)}"
+        rounds = f"best of {self.rounds} interleaved round{'s' * (self.rounds != 1)}"
+        return f"{self.cpu}; {rounds}" if self.cpu else rounds
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
@@ -96,7 +103,7 @@ class Results:
 
 def load(path: Path) -> Results:
     try:
-        data = json.loads(path.read_text(encoding="utf-8"))
+        data = json.loads(path.read_bytes())
         if data.pop("format") != FORMAT or not data["libraries"] or not data["rows"]:
             raise ValueError("it is empty or of another format")
         data["libraries"] = [LibraryRecord(**library) for library in data["libraries"]]

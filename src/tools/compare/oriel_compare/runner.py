@@ -3,18 +3,17 @@
 import contextlib
 import json
 import os
-import shutil
 import statistics
 import subprocess
-import sys
 import time
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from .console import show_progress, warn
 from .libraries import Library
 from .process import Process
-from .results import CompareError, LibraryRecord, Results, Row, Sample
+from .results import SKIPPED, CompareError, LibraryRecord, Results, Row, Sample
 
 # A launch is repeated until it has been timed this often, or for this long.
 LAUNCHES, LAUNCH_SECONDS = 5, 0.3
@@ -24,6 +23,10 @@ ROWS_IN_A_JOB = 400
 
 class RowFailedError(Exception):
     """The library crashed or hung. The message starts with one word that says which."""
+
+
+class StartFailedError(RowFailedError):
+    """It did so before the first row, so that no row of that job can fare better."""
 
 
 def list_rows(program: Path, selection: list[str], default_ranks: int) -> list[Row]:
@@ -39,17 +42,6 @@ def list_rows(program: Path, selection: list[str], default_ranks: int) -> list[R
         Row(row["row"], row["bytes"], row["ranks"] or default_ranks, row["multiple"], row["unit"])
         for row in map(json.loads, done.stdout.splitlines())
     ]
-
-
-def show_progress(text: str) -> None:
-    if sys.stderr.isatty():
-        width = shutil.get_terminal_size().columns - 1
-        print(f"\033[K{text[:width]}", end="\r", file=sys.stderr, flush=True)
-
-
-def warn(text: str) -> None:
-    show_progress("")
-    print(f"oriel-compare: {text}", file=sys.stderr)
 
 
 def parse_event(line: str) -> dict[str, Any]:
@@ -91,11 +83,15 @@ class Runner:
                 try:
                     run(library, pending)
                 except RowFailedError as failure:
-                    self._fail(library, pending.pop(0), str(failure))
+                    lost = len(pending) if isinstance(failure, StartFailedError) else 1
+                    self._fail(library, pending[:lost], str(failure))
+                    del pending[:lost]
 
-    def _fail(self, library: Library, row: Row, reason: str) -> None:
-        row.cell(library.name).failure = reason
-        warn(f"{library.name}: {row.name}: {reason}")
+    def _fail(self, library: Library, rows: list[Row], reason: str) -> None:
+        for row in rows:
+            row.cell(library.name).failure = reason
+        others = f" and {len(rows) - 1} more" if len(rows) > 1 else ""
+        warn(f"{library.name}: {rows[0].name}{others}: {reason}")
 
     def _announce(self, library: Library, row: Row) -> None:
         show_progress(f"round {self.round + 1}/{self.results.rounds}  {library.name}  {row.name}")
@@ -104,8 +100,8 @@ class Runner:
         command = [*library.launcher(ranks), str(library.program), *arguments]
         return Process(command, library.family.environment)
 
-    def _ended_early(self, process: Process) -> RowFailedError:
-        status = process.wait(self.timeout)
+    def _failure(self, process: Process, status: int | None) -> RowFailedError:
+        """Of a job that ended with `status`, or has not ended in time."""
         if status is None:
             return RowFailedError(f"hung for {self.timeout:g} s")
         complaint = process.complaint()
@@ -119,58 +115,63 @@ class Runner:
             with self._start(library, row.ranks, ["--empty"]) as process:
                 status = process.wait(self.timeout)
                 times.append((time.perf_counter() - process.started) * 1e9)
-                if status is None:
-                    raise RowFailedError(f"hung for {self.timeout:g} s")
                 if status != 0:
-                    raise self._ended_early(process)
+                    raise self._failure(process, status)
         sample = Sample(statistics.median(times), min(times), max(times))
         pending.pop(0).cell(library.name).samples.append(sample)
 
     def _run_job(self, library: Library, pending: list[Row]) -> None:
         """Takes rows off `pending` as they finish. On a failure, the first one left is to blame."""
-        names = [row.name for row in pending[:ROWS_IN_A_JOB]]
-        arguments = ["--json", *self.bench_options, *names]
+        awaited = {row.name: row for row in pending[:ROWS_IN_A_JOB]}
+        arguments = ["--json", *self.bench_options, *awaited]
+        started = False
         with self._start(library, pending[0].ranks, arguments) as process:
-            for _ in names:
+            while awaited:
                 self._announce(library, pending[0])
-                event = self._read_result(library, process, pending[0])
-                self._record(library, pending.pop(0), event)
+                try:
+                    event = self._read_event(process)
+                except RowFailedError as failure:
+                    raise failure if started else StartFailedError(failure) from None
+                if event["event"] == "job":
+                    self._note_job(library, pending[0], event)
+                    started = True
+                elif row := awaited.pop(event.get("row", ""), None):
+                    pending.remove(row)
+                    self._record(library, row, event)
             process.wait(self.timeout)
 
-    def _read_result(self, library: Library, process: Process, row: Row) -> dict[str, Any]:
+    def _read_event(self, process: Process) -> dict[str, Any]:
         deadline = time.monotonic() + self.timeout
         while True:
             try:
                 line = process.read_line(deadline - time.monotonic())
             except TimeoutError:
-                raise RowFailedError(f"hung for {self.timeout:g} s") from None
+                raise self._failure(process, None) from None
             if line is None:
-                raise self._ended_early(process)
-            event = parse_event(line)
-            if event.get("event") == "job":
-                self._note_job(library, row, event)
-            elif event.get("row") == row.name:
+                raise self._failure(process, process.wait(self.timeout))
+            if event := parse_event(line):
                 return event
-            elif event:
-                raise RowFailedError(f"skipped: {process.complaint()}")
 
     def _note_job(self, library: Library, row: Row, event: dict[str, Any]) -> None:
         if event["ranks"] != row.ranks:
-            raise RowFailedError("failed: its mpiexec and mpicc are of different libraries")
+            raise StartFailedError("failed: its mpiexec and mpicc are of different libraries")
         record = self.results.libraries[self.results.names.index(library.name)]
         if not record.version:
             record.version, record.placement = event["library"], event["placement"]
             self.results.cpu = f"{event['cpu']}, {len(os.sched_getaffinity(0))} CPUs"
 
     def _record(self, library: Library, row: Row, event: dict[str, Any]) -> None:
+        if event["event"] == "skip":
+            self._fail(library, [row], f"{SKIPPED}{event['reason']}")
+            return
         if not event["right"]:
-            self._fail(library, row, "wrong data")
+            self._fail(library, [row], "wrong data")
             return
         figures = {field.name: event[field.name] for field in fields(Sample) if field.name in event}
         try:
             row.cell(library.name).samples.append(Sample(**figures))
         except ValueError as error:
-            self._fail(library, row, f"failed: {error}")
+            self._fail(library, [row], f"failed: {error}")
 
 
 def record_of(library: Library, ranks: int) -> LibraryRecord:
