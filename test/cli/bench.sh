@@ -54,7 +54,7 @@ put --only get*|leaves no rows
 --time|needs a value
 --fast|'--fast': unknown option
 --json=1|'--json=1': unknown option
--zl|'-z': unknown option
+--time=1 -zl|'-z': unknown option
 barrier/ranks=5|needs another number of ranks
 END
 run mpiexec -n 3 oriel-bench pot

@@ -53,11 +53,12 @@ static void reject(struct options *options, const char *argument, const char *pr
         snprintf(options->problem, sizeof options->problem, "'%.200s': %s", argument, problem);
 }
 
-/* getopt has not yet passed a word such as -zl, but it gives the letter. */
-static void reject_option(struct options *options, const char *last_word)
+/* Within a word such as -zl, getopt has not moved on from `word_index`, but it gives the letter. */
+static void reject_option(struct options *options, char **argv, int word_index)
 {
-    bool is_long = !optopt || (strncmp(last_word, "--", 2) == 0 && strchr(last_word, '='));
-    reject(options, is_long ? last_word : (char[]){'-', (char)optopt, '\0'}, "unknown option");
+    bool is_long = optind > word_index && strncmp(argv[optind - 1], "--", 2) == 0;
+    reject(options, is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, '\0'},
+           "unknown option");
 }
 
 static double parse_seconds(struct options *options, const char *text)
@@ -100,7 +101,8 @@ void options_parse(struct options *options, int argc, char **argv)
     *options = (struct options){.effort = {-1, DEFAULT_BATCHES}};
     struct filter *filters = allocate((size_t)(argc + 1) * sizeof *filters), *filter = filters;
     double default_seconds = DEFAULT_SECONDS;
-    for (int option; (option = getopt_long(argc, argv, ":lt:h", known, NULL)) != -1;) {
+    for (int option, word_index = optind;
+         (option = getopt_long(argc, argv, ":lt:h", known, NULL)) != -1; word_index = optind) {
         switch (option) {
         case 'B':
             selection_add(&options->selection, "brief");
@@ -135,7 +137,7 @@ void options_parse(struct options *options, int argc, char **argv)
             reject(options, argv[optind - 1], "needs a value");
             break;
         default:
-            reject_option(options, argv[optind - 1]);
+            reject_option(options, argv, word_index);
         }
     }
     filter->glob = NULL;
