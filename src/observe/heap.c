@@ -122,7 +122,8 @@ void *heap_find_root(enum heap_root root)
     return reference ? heap_at(reference) : NULL;
 }
 
-size_t heap_extent(void)
+size_t heap_room(void)
 {
-    return load_relaxed(&header()->used);
+    heap_setup();
+    return heap_bytes - min_size(heap_bytes, sizeof(struct header) + load_relaxed(&header()->used));
 }

@@ -40,6 +40,7 @@ run_ok mpiexec --lazy ./lazy_races unfinished
 expect_stderr 'rank 0: warning: --lazy drops 1 operation that no call completed'
 run_ok mpiexec --lazy ./lazy_races flood
 expect_stderr 'warning: --lazy has no room to hold back more than 448 MiB'
+(ulimit -f $((1 << 20)) && run_ok mpiexec --lazy ./lazy_races flood-start)
 
 for seed in x -1 1.5 18446744073709551616; do
     run_fails mpiexec --lazy=$seed ./lazy_races

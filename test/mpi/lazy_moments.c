@@ -106,6 +106,30 @@ static void the_targets_wait_ends_a_start(void)
     MPI_Group_free(&targets);
 }
 
+/* Elements with padding arrive early, also when a request has completed them locally. */
+static void padded_pairs_arrive_whole_in_a_start(void)
+{
+    struct {
+        short value;
+        int index;
+    } pairs[] = {{1, 7}, {2, 8}, {3, 9}}, *own;
+    MPI_Group self = world_subgroup(&rank, 1);
+    MPI_Request request;
+    struct window w = window_open(FLAVOR_ALLOCATE, sizeof pairs, 1);
+    MPI_Win_post(self, 0, w.win);
+    MPI_Win_start(self, 0, w.win);
+    MPI_Raccumulate(pairs, 3, MPI_SHORT_INT, rank, 0, 3, MPI_SHORT_INT, MPI_MAXLOC, w.win,
+                    &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Win_complete(w.win);
+    MPI_Win_wait(w.win);
+    own = (void *)w.base;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        EXPECT(own[i].value == pairs[i].value && own[i].index == pairs[i].index);
+    window_close(&w);
+    MPI_Group_free(&self);
+}
+
 enum { REQUEST_FORMS = 12 };
 
 /* Gives whether the call reported the request as complete. */
@@ -271,6 +295,7 @@ static const struct test_case cases[] = {
     CASE_MIN_RANKS(a_call_releases_only_its_target_and_window, 2),
     CASE(a_fence_waits_for_the_last_rank),
     CASE(the_targets_wait_ends_a_start),
+    CASE(padded_pairs_arrive_whole_in_a_start),
     CASE(a_request_completes_only_itself_and_only_locally),
     CASE(waitany_and_free_release_nothing_else),
     CASE(a_fetch_brings_only_what_is_ordered_before_it),

@@ -54,18 +54,21 @@ static void perform(struct held *held, enum completion completion)
     free(batch.members);
 }
 
-static bool may_stay(const struct held *held, enum completion completion)
+static bool may_stay(const struct held *held, enum completion completion, size_t *booked)
 {
-    return !held_fetches(held) && (completion == COMPLETE_LOCALLY ||
-                                   (completion == COMPLETE_FOR_PARCELS && parcel_can_carry(held)));
+    if (held_fetches(held))
+        return false;
+    return completion == COMPLETE_LOCALLY ||
+           (completion == COMPLETE_FOR_PARCELS && parcel_book(held, booked));
 }
 
-static void complete(struct held *held, enum completion completion)
+/* `booked` is for COMPLETE_FOR_PARCELS only. */
+static void complete(struct held *held, enum completion completion, size_t *booked)
 {
     held->complete = true;
     if (held->performed)
         held_deliver_result(held);
-    else if (!may_stay(held, completion) || !held_copy_origin(held))
+    else if (!may_stay(held, completion, booked) || !held_copy_origin(held))
         perform(held, completion);
 
     if (held->request)
@@ -88,7 +91,7 @@ static int finish_request(struct request *request, UNUSED MPI_Status *status)
     if (!held)
         return MPI_SUCCESS;
     struct window *window = held->operation.window;
-    complete(held, COMPLETE_LOCALLY);
+    complete(held, COMPLETE_LOCALLY, NULL);
     int error = event_outcome();
     if (error)
         object_subject(&window->object);
@@ -177,13 +180,14 @@ static void gather_list(struct link *list, struct batch *batch)
 static void gather(struct queue *queue, enum completion completion, struct batch *batch)
 {
     gather_list(&queue->incomplete, batch);
-    if (completion == COMPLETE_REMOTELY || completion == COMPLETE_BY_PARCELS)
+    if (completion != COMPLETE_LOCALLY)
         gather_list(&queue->undelivered, batch);
 }
 
 void backlog_complete(struct backlog *backlog, int rank, enum completion completion)
 {
     struct batch batch = {0};
+    size_t booked = 0;
     if (rank == EVENT_ALL_RANKS)
         for (struct queue *queue = backlog->used; queue; queue = queue->next)
             gather(queue, completion, &batch);
@@ -195,7 +199,7 @@ void backlog_complete(struct backlog *backlog, int rank, enum completion complet
     for (size_t left = batch.count; left > 0; left--) {
         bool shuffles = settings.lazy.seeded && left > 1;
         size_t next = shuffles ? scramble_next(&backlog->generator, left) : left - 1;
-        complete(batch.members[next], completion);
+        complete(batch.members[next], completion, &booked);
         batch.members[next] = batch.members[left - 1];
     }
     free(batch.members);

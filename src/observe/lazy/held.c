@@ -88,6 +88,8 @@ static bool make_copy(struct held *held)
 
 bool held_copy_origin(struct held *held)
 {
+    if (held->copy.type)
+        return true;
     if (!held->operation.bytes || !make_copy(held))
         return false;
     buffer_copy(&held->copy, &held->operation.origin, held->operation.bytes);

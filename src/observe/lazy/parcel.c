@@ -1,5 +1,6 @@
 #include "observe/lazy/parcel.h"
 
+#include "node/job.h"
 #include "observe/heap.h"
 #include "op/kernel.h"
 #include "rma/dynamic.h"
@@ -19,12 +20,6 @@ static char *data_of(struct parcel *parcel)
     return (char *)&parcel->runs[parcel->run_count];
 }
 
-bool parcel_can_carry(const struct held *held)
-{
-    const struct datatype *basic = held->operation.target.type->basic;
-    return !held_accumulates(held) || (basic && basic->dense);
-}
-
 static void count_run(void *count, UNUSED const struct run *run)
 {
     ++*(size_t *)count;
@@ -36,14 +31,30 @@ static void note_run(void *context, const struct run *run)
     parcel->runs[parcel->run_count++] = *run;
 }
 
+static size_t parcel_bytes(const struct operation *operation)
+{
+    size_t runs = 0;
+    buffer_walk_one(&operation->target, operation->bytes, count_run, &runs);
+    return sizeof(struct parcel) + runs * sizeof(struct run) + operation->bytes;
+}
+
+/* All ranks may be booking at once, so each keeps to a share of half the room. */
+bool parcel_book(const struct held *held, size_t *booked)
+{
+    const struct operation *operation = &held->operation;
+    if (!operation->bytes || (held_accumulates(held) && !operation->target.type->basic->dense))
+        return false;
+    size_t total = *booked + parcel_bytes(operation);
+    if (total > heap_room() / 2 / (size_t)job.size)
+        return false;
+    *booked = total;
+    return true;
+}
+
 static void pack(const struct held *held, uint32_t *list)
 {
     const struct operation *operation = &held->operation;
-    size_t runs = 0;
-    buffer_walk_one(&operation->target, operation->bytes, count_run, &runs);
-    size_t size = sizeof(struct parcel) + runs * sizeof(struct run) + operation->bytes;
-
-    heap_setup();
+    size_t size = parcel_bytes(operation);
     struct parcel *parcel = heap_at(heap_alloc(size));
     *parcel = (struct parcel){.next = *list,
                               .size = size,

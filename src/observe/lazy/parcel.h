@@ -10,10 +10,13 @@
 
 #include "observe/lazy/held.h"
 
-/* Not elements with padding. */
-bool parcel_can_carry(const struct held *held);
+/*
+ * Whether a parcel can carry it: not if its elements have padding, or if the shared heap is short.
+ * `booked` adds up the bytes of one MPI_Win_complete.
+ */
+bool parcel_book(const struct held *held, size_t *booked);
 
-/* In place of held_perform, after held_copy_origin. */
+/* In place of held_perform, after parcel_book and held_copy_origin. */
 void parcel_send(struct held *held);
 
 /* Applies what `origin` has sent to this rank, in the order of sending. */

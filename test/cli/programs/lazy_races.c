@@ -1,5 +1,4 @@
-/* Conflicting operations, whose outcomes show the order that lazy mode picks. Rank 0 prints them.
- */
+/* Rank 0 prints the outcomes of conflicting operations, which show the order of lazy mode. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,11 +40,30 @@ static int flood(int *cells, int count, MPI_Win win)
     return cells[count - 1] != ROUNDS;
 }
 
-/* The argument is "flood", "unfinished", or the hint accumulate_ordering. */
+/* Accumulates more in one start epoch than the shared memory of a small job could carry. */
+static int flood_start(int *cells, int count, MPI_Win win)
+{
+    enum { ROUNDS = 5 };
+    MPI_Group self;
+    int *ones = calloc((size_t)count, sizeof *ones);
+    ones[count - 1] = 1;
+    MPI_Win_get_group(win, &self);
+    MPI_Win_post(self, 0, win);
+    MPI_Win_start(self, 0, win);
+    for (int i = 0; i < ROUNDS; i++)
+        MPI_Accumulate(ones, count, MPI_INT, 0, 0, count, MPI_INT, MPI_SUM, win);
+    MPI_Win_complete(win);
+    MPI_Win_wait(win);
+    MPI_Group_free(&self);
+    free(ones);
+    return cells[count - 1] != ROUNDS;
+}
+
+/* The argument is "flood", "flood-start", "unfinished", or the hint accumulate_ordering. */
 int main(int argc, char **argv)
 {
     const char *mode = argc > 1 ? argv[1] : "rar,raw,war,waw";
-    int count = strcmp(mode, "flood") == 0 ? 16 << 20 : CELLS;
+    int count = strncmp(mode, "flood", 5) == 0 ? 16 << 20 : CELLS;
     int rank, *cells, status = 0;
     MPI_Info info;
     MPI_Win win;
@@ -59,7 +77,7 @@ int main(int argc, char **argv)
     memset(cells, 0, (size_t)count * sizeof(int));
 
     if (count > CELLS)
-        status = flood(cells, count, win);
+        status = (strcmp(mode, "flood") == 0 ? flood : flood_start)(cells, count, win);
     else
         race(rank, cells, win);
     if (strcmp(mode, "unfinished") == 0)
