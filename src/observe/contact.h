@@ -34,7 +34,6 @@ enum contact_kind {
 
 struct contact {
     enum contact_kind kind;
-    int peer;     /* the job rank at a message's other end; -1 until a receive is matched */
     size_t bytes; /* of a message or a buffer; for a receive, 0 until it is matched */
     enum collective_kind collective;
     struct window *window; /* of a fence or MPI_Win_free */

@@ -11,7 +11,7 @@
 #define HEAP_UNIT 16
 
 /* Records that exist once in a job. */
-enum heap_root { HEAP_CONTACTS, HEAP_CHECK, HEAP_TIMING, HEAP_ROOTS };
+enum heap_root { HEAP_BOARDS, HEAP_CHECK, HEAP_TIMING, HEAP_ROOTS };
 
 INTERNAL char *heap_base;
 
@@ -55,5 +55,11 @@ static inline void heap_unlock(uint32_t *lock)
 {
     store_release(lock, 0);
 }
+
+/* Records that each name the next, and the lock on them all. */
+struct heap_list {
+    uint32_t lock;
+    uint32_t first;
+};
 
 #endif

@@ -1,6 +1,4 @@
-/* A hash table of chunks, each with a list of entries for every granule. A bucket's lock guards
- * all.
- */
+/* A hash table of chunks, each with entries for every granule, all under their bucket's lock. */
 #include "observe/check/shadow.h"
 
 #include <string.h>
@@ -36,20 +34,15 @@ struct chunk {
     uint32_t granules[CHUNK_GRANULES];
 };
 
-struct bucket {
-    uint32_t lock;
-    uint32_t first;
-};
-
 /* A granule while its bucket is locked. */
 struct visit {
     uint64_t key;
-    struct bucket *bucket;
+    struct heap_list *bucket;
     uint32_t *link;          /* to its chunk, or the chain's last */
     struct granule *granule; /* NULL if it has no entries */
 };
 
-static struct bucket *buckets;
+static struct heap_list *buckets;
 
 /* The granules in which this rank has recorded buffers outside windows. */
 static struct table littered;
@@ -74,7 +67,7 @@ static uint32_t *slot_of(const struct visit *visit)
 static struct visit visit_begin(uint64_t key)
 {
     uint64_t chunk_key = round_down(key, CHUNK_BYTES);
-    struct bucket *bucket = &buckets[(table_hash(key >> 30) + key / CHUNK_BYTES) % BUCKETS];
+    struct heap_list *bucket = &buckets[(table_hash(key >> 30) + key / CHUNK_BYTES) % BUCKETS];
     struct visit visit = {key, bucket, &bucket->first, NULL};
     heap_lock(&bucket->lock);
     while (*visit.link && ((struct chunk *)heap_at(*visit.link))->key != chunk_key)
