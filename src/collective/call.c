@@ -128,7 +128,7 @@ static void announce_blocks(enum event_kind kind, const struct schedule *schedul
         return;
     for (int rank = 0; rank < schedule->comm->size; rank++)
         if (rank != except)
-            EVENT(kind, .detail = &blocks[rank]);
+            EVENT(kind, .rank = rank, .detail = &blocks[rank]);
 }
 
 static int prepare_barrier(struct schedule *schedule, UNUSED const struct collective *call)

@@ -43,8 +43,13 @@ enum event_kind {
     EVENT_MATCH,      /* that receive has its sender's stamp; within any call that makes progress */
     EVENT_PROBE,      /* `detail` points to the stamp of the message that was found */
     EVENT_COLLECTIVE, /* before, with `collective` and the root as `rank`; `detail` is the comm */
-    EVENT_READ,       /* a call other than RMA will read the struct buffer in `detail`, */
-    EVENT_WRITE,      /* or write it; these two may precede a check that fails */
+
+    /*
+     * A call other than RMA will read or write the struct buffer in `detail`, unless a check fails.
+     * Where a collective has a block for each rank, `rank` says whose it is.
+     */
+    EVENT_READ,
+    EVENT_WRITE,
 
     /* `detail` is the MPI_Request. */
     EVENT_REQUEST,      /* the user gets an active one, or has started a persistent one */

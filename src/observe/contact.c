@@ -17,6 +17,8 @@ struct open_contact {
     const struct call *call;   /* while no request owns it */
     struct board *board;
     int first, last;          /* it learns from the seats [first, last) */
+    bool *silent;             /* NULL, or for each seat: no data comes from there */
+    int source;               /* of a collective's block: the rank whose data fills it */
     bool unmatched;           /* a receive whose message still refers to it */
     bool abandoned;           /* its request was freed */
     _Alignas(8) char notes[]; /* of a receive */
@@ -48,6 +50,7 @@ static void record_free(struct open_contact *record)
         board_leave(record->board);
     if (record->contact.buffer.type)
         datatype_release(record->contact.buffer.type);
+    free(record->silent);
     free(record);
 }
 
@@ -65,7 +68,7 @@ static void begin_in_seat(struct open_contact *record, struct board *board, int 
     board_fill(board_seat(board, seat));
 }
 
-/* A seat is empty if its message was cancelled, or if a collective had no data to wait for. */
+/* A seat is empty if its message was cancelled, or its call failed. */
 static void learn(const struct contact *contact, struct seat *seat)
 {
     if (!load_acquire(&seat->filled))
@@ -78,7 +81,8 @@ static void learn(const struct contact *contact, struct seat *seat)
 static void end(struct open_contact *record)
 {
     for (int seat = record->first; seat < record->last; seat++)
-        learn(&record->contact, board_seat(record->board, seat));
+        if (!record->silent || !record->silent[seat])
+            learn(&record->contact, board_seat(record->board, seat));
     for (size_t i = 0; i < observer_count; i++)
         if (observers[i]->end)
             observers[i]->end(&record->contact);
@@ -148,11 +152,32 @@ static void choose_seats(struct open_contact *record, const struct comm *comm, i
     }
 }
 
+/* A collective need not wait for a rank that it gets no data from. Its buffers have come first. */
+static void skip_silent_seats(struct open_contact *record, const struct comm *comm)
+{
+    enum collective_kind kind = record->contact.collective;
+    bool by_blocks =
+        kind == COLLECTIVE_GATHER || kind == COLLECTIVE_ALLGATHER || kind == COLLECTIVE_ALLTOALL;
+    for (const struct open_contact *buffer = record->next; buffer && buffer->call == record->call;
+         buffer = buffer->next) {
+        if (!buffer->contact.writes || buffer->contact.bytes)
+            continue;
+        if (!by_blocks) {
+            record->last = record->first;
+            return;
+        }
+        if (!record->silent)
+            record->silent = must_calloc((size_t)comm->size, sizeof *record->silent);
+        record->silent[buffer->source] = true;
+    }
+}
+
 static void on_collective(struct comm *comm, enum collective_kind kind, int root)
 {
     struct open_contact *record =
         record_new((struct contact){.kind = CONTACT_COLLECTIVE, .collective = kind});
     choose_seats(record, comm, root);
+    skip_silent_seats(record, comm);
     begin_in_seat(record, board_join(comm->context, ++comm->observed, comm->size), comm->rank);
 }
 
@@ -162,15 +187,6 @@ static void on_window_meeting(enum contact_kind kind, struct window *window, int
         record_new((struct contact){.kind = kind, .window = window, .assertions = assertions});
     record->last = window->size;
     begin_in_seat(record, board_join(window->id, window->fences + 1, window->size), window->rank);
-}
-
-static void on_buffer(const struct buffer *buffer, bool writes)
-{
-    size_t bytes = buffer_bytes(buffer);
-    struct contact contact = {
-        .kind = CONTACT_BUFFER, .bytes = bytes, .buffer = *buffer, .writes = writes};
-    if (bytes)
-        begin(record_new(contact), NULL);
 }
 
 /* Takes the contacts that the current call has begun. */
@@ -190,6 +206,21 @@ static void end_all(struct open_contact *record)
         next = record->next;
         end(record);
     }
+}
+
+static void on_buffer(const struct event *event)
+{
+    const struct buffer *buffer = event->detail;
+    struct open_contact *record =
+        record_new((struct contact){.kind = CONTACT_BUFFER,
+                                    .bytes = buffer_bytes(buffer),
+                                    .buffer = *buffer,
+                                    .writes = event->kind == EVENT_WRITE});
+    record->source = event->rank;
+    begin(record, NULL);
+    /* Nobody hears when a local call, such as MPI_Pack, leaves. */
+    if (call_current->local)
+        end_all(take_unowned());
 }
 
 static void abandon_all(struct open_contact *record)
@@ -242,7 +273,7 @@ static void on_event(const struct event *event)
         break;
     case EVENT_READ:
     case EVENT_WRITE:
-        on_buffer(event->detail, event->kind == EVENT_WRITE);
+        on_buffer(event);
         break;
     case EVENT_REQUEST:
         if ((records = take_unowned()))

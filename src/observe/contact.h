@@ -13,7 +13,8 @@
  *     a scan                    those of the lower ranks
  *     other collectives, a fence, MPI_Win_free: all
  *
- * The collectives within constructors of communicators and windows count too. Contacts that end
+ * A collective other than a barrier leaves out the ranks from which it gets no data. The
+ * collectives within constructors of communicators and windows count too. Contacts that end
  * together do so in the reverse of the order in which they began.
  */
 #ifndef ORIEL_OBSERVE_CONTACT_H

@@ -120,13 +120,14 @@ void access_plain(const void *pc, bool writes, uintptr_t start, size_t size, siz
  */
 void access_contact(const struct contact *contact, bool ends)
 {
-    bool unmatched = contact->kind == CONTACT_RECEIVE && !ends;
+    bool unmatched = contact->kind == CONTACT_RECEIVE && !ends, probes = ends != contact->writes;
+    size_t bytes = unmatched ? buffer_bytes(&contact->buffer) : contact->bytes;
+    if (!bytes || list_is_empty(&ledgers) || (probes && !ledger_any_pending()))
+        return;
     struct local local;
     plain_begin(&local, contact->site, contact->name, contact->writes);
-    local.probes = ends != contact->writes;
-    if (!list_is_empty(&ledgers) && (!local.probes || ledger_any_pending()))
-        local_add_buffer(&local, &contact->buffer,
-                         unmatched ? buffer_bytes(&contact->buffer) : contact->bytes);
+    local.probes = probes;
+    local_add_buffer(&local, &contact->buffer, bytes);
 }
 
 /* An operation's access to its target. */

@@ -18,7 +18,7 @@ static long peak_kib(void)
 static void repeat(MPI_Win win, int *cells, int rank)
 {
     for (int round = 0; round < ROUNDS; round++) {
-        int value = round, old;
+        int value = round, old, position = 0;
         MPI_Request request;
         MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, win);
         cells[round % 100] = round;
@@ -27,6 +27,7 @@ static void repeat(MPI_Win win, int *cells, int rank)
         MPI_Fetch_and_op(&value, &old, MPI_INT, rank, 200, MPI_MAX, win);
         MPI_Win_unlock(rank, win);
         MPI_Sendrecv_replace(&value, 1, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+        MPI_Pack(&value, 1, MPI_INT, &old, sizeof old, &position, MPI_COMM_SELF);
     }
 }
 
