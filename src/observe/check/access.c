@@ -1,10 +1,9 @@
 #include "observe/check/access.h"
 
-#include <string.h>
-
 #include "observe/check/place.h"
 #include "observe/check/report.h"
 #include "observe/check/watch.h"
+#include "observe/orders.h"
 
 /* An access to this process's own addresses, which may wander in and out of windows. */
 struct local {
@@ -170,12 +169,6 @@ static void touch_target(const struct ledger *ledger, const struct operation *op
     report_stroke(&remote.stroke, ledger);
 }
 
-static bool gives_up_ordering(const struct window *window)
-{
-    const char *ordering = info_get(window->hints, "accumulate_ordering");
-    return ordering && !strstr(ordering, "waw");
-}
-
 static void touch_atomically(const struct ledger *ledger, const struct operation *operation,
                              struct mark mark, struct traits traits)
 {
@@ -185,7 +178,7 @@ static void touch_atomically(const struct ledger *ledger, const struct operation
     traits.size = (uint8_t)basic->size;
     traits.type = datatype_slot(handle) < DATATYPE_SLOTS ? (uint16_t)(uintptr_t)handle : 0;
     traits.op = operation->kind == OPERATION_COMPARE_SWAP ? 0 : (uint16_t)(uintptr_t)operation->op;
-    if (gives_up_ordering(ledger->window))
+    if (!(orders_of(ledger->window) & ORDER_WAW))
         traits.flags |= TRAIT_UNORDERED;
     size_t updated = operation->origin.type ? buffer_bytes(&operation->origin) : 0;
     if (updated)

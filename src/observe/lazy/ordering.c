@@ -1,26 +1,11 @@
 #include "observe/lazy/ordering.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "observe/lazy/span.h"
+#include "observe/orders.h"
 
-enum { RAR = 1, RAW = 2, WAR = 4, WAW = 8, EVERY_ORDER = 15 };
 enum { EVERY_CLASS = (1 << CLASSES) - 1 };
-
-/* A hint that makes no sense is ignored. */
-static unsigned orders_of(const struct window *window)
-{
-    static const char *const names[] = {"rar", "raw", "war", "waw"};
-    const char *hint = info_get(window->hints, "accumulate_ordering");
-    if (hint && strcmp(hint, "none") == 0)
-        return 0;
-    unsigned orders = 0;
-    for (unsigned i = 0; hint && i < COUNT_OF(names); i++)
-        if (strstr(hint, names[i]))
-            orders |= 1u << i;
-    return orders ? orders : EVERY_ORDER;
-}
 
 static enum access_class class_of(const struct held *held)
 {
@@ -31,8 +16,10 @@ static enum access_class class_of(const struct held *held)
 
 static unsigned classes_followed(const struct held *held)
 {
-    static const unsigned orders_from[CLASSES] = {RAR | RAW, WAR | WAW, EVERY_ORDER};
-    static const unsigned orders_after[CLASSES] = {RAR | WAR, RAW | WAW, EVERY_ORDER};
+    static const unsigned orders_from[CLASSES] = {ORDER_RAR | ORDER_RAW, ORDER_WAR | ORDER_WAW,
+                                                  EVERY_ORDER};
+    static const unsigned orders_after[CLASSES] = {ORDER_RAR | ORDER_WAR, ORDER_RAW | ORDER_WAW,
+                                                   EVERY_ORDER};
     unsigned orders = orders_of(held->operation.window) & orders_from[class_of(held)];
     unsigned classes = 0;
     for (unsigned older = 0; older < CLASSES; older++)
