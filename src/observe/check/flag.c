@@ -9,11 +9,13 @@
 /* Its clock follows it. */
 struct flag {
     uint32_t lock;
+    bool fetched; /* ever */
     struct update {
         uint64_t moment; /* in LANE_APPLIED, which only a flag's clock can make known */
         uint64_t key;
         bool fetched;
-    } updates[]; /* the last of each rank */
+        uint64_t displaced; /* the moment of the first that gave way to another key's, or 0 */
+    } updates[];            /* the last of each rank */
 };
 
 static uint32_t *flags;
@@ -51,11 +53,17 @@ void flag_release(uint64_t key, const struct clock *from)
     heap_unlock(&flag->lock);
 }
 
+/* NULL if nothing has been released there. */
+static struct flag *lock_if_any(uint64_t key)
+{
+    return load_acquire(slot_of(key)) ? lock_flag(key) : NULL;
+}
+
 void flag_acquire(uint64_t key, struct clock *into)
 {
-    if (!load_acquire(slot_of(key)))
+    struct flag *flag = lock_if_any(key);
+    if (!flag)
         return;
-    struct flag *flag = lock_flag(key);
     clock_join(into, clock_of(flag));
     heap_unlock(&flag->lock);
 }
@@ -64,21 +72,33 @@ void flag_update(uint64_t key, const struct clock *from)
 {
     static uint64_t applied;
     struct flag *flag = lock_flag(key);
-    flag->updates[job.rank] = (struct update){moment_of(LANE_APPLIED, ++applied), key, false};
+    struct update *last = &flag->updates[job.rank];
+    uint64_t displaced = last->displaced || last->key == key ? last->displaced : last->moment;
+    *last = (struct update){moment_of(LANE_APPLIED, ++applied), key, false, displaced};
     clock_join(clock_of(flag), from);
-    clock_raise(clock_of(flag), flag->updates[job.rank].moment);
+    clock_raise(clock_of(flag), last->moment);
     heap_unlock(&flag->lock);
 }
 
 void flag_fetch(uint64_t key, struct clock *into)
 {
-    if (!load_acquire(slot_of(key)))
+    struct flag *flag = lock_if_any(key);
+    if (!flag)
         return;
-    struct flag *flag = lock_flag(key);
     clock_join(into, clock_of(flag));
+    flag->fetched = true;
     for (int rank = 0; rank < job.size; rank++)
         flag->updates[rank].fetched = true;
     heap_unlock(&flag->lock);
+}
+
+/* The moment of the rank's update of `key`, if that may have been fetched; otherwise 0. */
+static uint64_t fetched_update(const struct flag *flag, int rank, uint64_t key)
+{
+    const struct update *last = &flag->updates[rank];
+    if (last->key == key)
+        return last->fetched ? last->moment : 0;
+    return flag->fetched ? last->displaced : 0;
 }
 
 bool flag_was_seen(const struct mark *mark, uint64_t key)
@@ -87,11 +107,10 @@ bool flag_was_seen(const struct mark *mark, uint64_t key)
     if (site->traits.use != USE_ATOMIC || !rule_writes(site->traits))
         return false;
     uint64_t element = key - (key - mark->phase) % site->traits.size;
-    if (!load_acquire(slot_of(element)))
+    struct flag *flag = lock_if_any(element);
+    if (!flag)
         return false;
-    struct flag *flag = lock_flag(element);
-    struct update update = flag->updates[site->rank];
+    uint64_t moment = fetched_update(flag, site->rank, element);
     heap_unlock(&flag->lock);
-    return update.key == element && update.fetched &&
-           clock_knows(strand_current()->clock, update.moment);
+    return moment && clock_knows(strand_current()->clock, moment);
 }
