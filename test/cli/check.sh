@@ -56,6 +56,9 @@ for headline in 'false assertion MPI_MODE_'{NOSTORE,NOPUT,NOPRECEDE,NOCHECK} \
     expect_stderr "^oriel: check: $headline"
 done
 
+mpicc --check "$programs/mistakes_order.c" -o mistakes_order
+judge mistakes_order allocate
+
 # Sections and tasks are followed only in gcc's OpenMP.
 if [[ $(mpicc --version) != *clang* ]]; then
     mpicc --check -fopenmp "$programs/mistakes_thread.c" -o mistakes_thread

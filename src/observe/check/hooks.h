@@ -8,7 +8,8 @@
 
 #include "base/compiler.h"
 
-enum { HOOKS_VERSION = 1 };
+/* A new version may add hooks at the end, so that older programs still run. */
+enum { HOOKS_VERSION = 2 };
 
 struct clock;
 struct strand;
@@ -36,6 +37,10 @@ struct hooks {
     /* A new strand that knows only what the baton carries. `leave` takes what `enter` returned. */
     struct strand *(*enter)(struct clock **baton);
     void (*leave)(struct strand *previous);
+
+    /* The two halves of a fence of the language. */
+    void (*release_fence)(void);
+    void (*acquire_fence)(void);
 };
 
 struct watch {

@@ -81,6 +81,11 @@ bool place_is_watched(uintptr_t start, size_t size)
     return false;
 }
 
+bool place_has_aliases(void)
+{
+    return check_shared->ranks[job.rank].aliases;
+}
+
 static uint64_t key_of(int job_rank, uintptr_t address)
 {
     struct check_rank *owner = &check_shared->ranks[job_rank];

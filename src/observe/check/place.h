@@ -32,6 +32,9 @@ static inline uint64_t place_key(const struct place *place, uintptr_t address)
 /* The key of an address in the process of a window's `rank`. */
 uint64_t place_target_key(const struct window *window, int rank, uintptr_t address);
 
+/* Whether this rank has a shared window, or has been shown another rank's memory. */
+bool place_has_aliases(void);
+
 /* Whether any of those bytes are in this rank's own part of the window. */
 bool place_is_own(const struct ledger *ledger, uintptr_t start, size_t size);
 

@@ -85,6 +85,33 @@ static void on_acquire(const void *address)
     check_unlock();
 }
 
+/*
+ * Fences order through relaxed accesses, which are not followed. So all of a rank's fences meet in
+ * one flag, and those of the ranks that point into each other's memory in another.
+ */
+static void on_release_fence(void)
+{
+    if (!is_programs())
+        return;
+    drain_and_lock();
+    flag_release(key_in(SPACE_FENCES, (uint64_t)job.rank), strand_current()->clock);
+    if (place_has_aliases())
+        flag_release(key_in(SPACE_FENCES, JOB_MAX_RANKS), strand_current()->clock);
+    strand_tick();
+    check_unlock();
+}
+
+static void on_acquire_fence(void)
+{
+    if (!is_programs())
+        return;
+    drain_and_lock();
+    flag_acquire(key_in(SPACE_FENCES, (uint64_t)job.rank), strand_current()->clock);
+    if (place_has_aliases())
+        flag_acquire(key_in(SPACE_FENCES, JOB_MAX_RANKS), strand_current()->clock);
+    check_unlock();
+}
+
 static void on_give(struct clock **baton)
 {
     drain_and_lock();
@@ -118,12 +145,19 @@ static void on_leave(struct strand *previous)
 
 void watch_setup(void)
 {
-    static const struct hooks hooks = {on_sweep, on_release, on_acquire, on_give,
-                                       on_take,  on_enter,   on_leave};
+    static const struct hooks hooks = {.sweep = on_sweep,
+                                       .release = on_release,
+                                       .acquire = on_acquire,
+                                       .give = on_give,
+                                       .take = on_take,
+                                       .enter = on_enter,
+                                       .leave = on_leave,
+                                       .release_fence = on_release_fence,
+                                       .acquire_fence = on_acquire_fence};
     if (!&oriel_watch)
         return;
-    if (oriel_watch.version != HOOKS_VERSION)
-        diag_die("this program was built by another version's mpicc --check; build it again");
+    if (oriel_watch.version > HOOKS_VERSION)
+        diag_die("this program was built by a later version's mpicc --check; build it again");
     watching = true;
     store_pointer(&oriel_watch.hooks, &hooks);
     /* A child is no rank, but would write to the job's records as if it were. */

@@ -4,24 +4,31 @@
  */
 #include "observe/check/runtime/runtime.h"
 
-/* Fences order through relaxed accesses, which are not followed. So all fences meet here. */
-static const char fences;
-
 /* The compilers put hints into the upper bits. */
 static int plain(int order)
 {
     return order & 0xff;
 }
 
+static bool releases(int order)
+{
+    return plain(order) >= __ATOMIC_RELEASE;
+}
+
+static bool acquires(int order)
+{
+    return plain(order) != __ATOMIC_RELAXED && plain(order) != __ATOMIC_RELEASE;
+}
+
 static void before(const volatile void *address, int order)
 {
-    if (plain(order) >= __ATOMIC_RELEASE)
+    if (releases(order))
         HOOK(release, (const void *)address);
 }
 
 static void after(const volatile void *address, int order)
 {
-    if (plain(order) != __ATOMIC_RELAXED && plain(order) != __ATOMIC_RELEASE)
+    if (acquires(order))
         HOOK(acquire, (const void *)address);
 }
 
@@ -82,9 +89,11 @@ ATOMICS(64, uint64_t)
 
 EXPORTED void __tsan_atomic_thread_fence(int order)
 {
-    before(&fences, order);
+    if (releases(order))
+        HOOK(release_fence, );
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    after(&fences, order);
+    if (acquires(order))
+        HOOK(acquire_fence, );
 }
 
 EXPORTED void __tsan_atomic_signal_fence(UNUSED int order)
