@@ -61,7 +61,7 @@ judge mistakes_order allocate
 
 # Sections and tasks are followed only in gcc's OpenMP.
 if [[ $(mpicc --version) != *clang* ]]; then
-    mpicc --check -fopenmp "$programs/mistakes_thread.c" -o mistakes_thread
+    mpicc --check -fopenmp -D_GNU_SOURCE "$programs/mistakes_thread.c" -o mistakes_thread
     OMP_WAIT_POLICY=passive judge mistakes_thread allocate
 fi
 

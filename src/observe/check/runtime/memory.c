@@ -65,18 +65,17 @@ static void free_trails(void *memory)
     free(memory);
 }
 
-static void make_key(void)
+/* Not by pthread_once, which would order the threads. */
+__attribute__((constructor(101))) static void make_key(void)
 {
     pthread_key_create(&trails_key, free_trails);
 }
 
 static bool make_trails(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct trail *memory = calloc(TRAILS, sizeof *memory);
     if (!memory)
         return false;
-    pthread_once(&once, make_key);
     pthread_setspecific(trails_key, memory);
     trails = memory;
     return true;
