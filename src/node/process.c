@@ -36,6 +36,7 @@ struct process process_inspect(pid_t pid)
         const char *value = process_field(line, "State:");
         if (value)
             state = *value;
+        /* All lines but one add 0. */
         process.parent += (pid_t)process_number(line, "PPid:");
         process.traced |= process_number(line, "TracerPid:") > 0;
         process.threads += (unsigned)process_number(line, "Threads:");
