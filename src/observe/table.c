@@ -18,14 +18,20 @@ void *table_find(const struct table *table, uintptr_t key)
     return table->count ? slot_for(table, key)->value : NULL;
 }
 
+struct table_slot *table_from(const struct table *table, size_t index)
+{
+    while (index < table->capacity && !table->slots[index].key)
+        index++;
+    return index < table->capacity ? &table->slots[index] : NULL;
+}
+
 static void grow(struct table *table)
 {
     struct table old = *table;
     table->capacity = max_size(16, 2 * old.capacity);
     table->slots = must_calloc(table->capacity, sizeof *table->slots);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].key)
-            *slot_for(table, old.slots[i].key) = old.slots[i];
+    TABLE_EACH (slot, &old)
+        *slot_for(table, slot->key) = *slot;
     free(old.slots);
 }
 

@@ -18,6 +18,14 @@ static inline size_t table_hash(uint64_t key)
     return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
+/* The slots in use, in no order. The body must not change the table. */
+#define TABLE_EACH(slot, table)                                \
+    for (struct table_slot *slot = table_from(table, 0); slot; \
+         slot = table_from(table, (size_t)(slot - (table)->slots) + 1))
+
+/* The first slot in use from `index` on, or NULL. */
+struct table_slot *table_from(const struct table *table, size_t index);
+
 /* NULL if the key is absent. */
 void *table_find(const struct table *table, uintptr_t key);
 

@@ -1,5 +1,6 @@
 #include "observe/check/access.h"
 
+#include "observe/blocks.h"
 #include "observe/check/place.h"
 #include "observe/check/report.h"
 #include "observe/check/watch.h"
@@ -63,8 +64,9 @@ static void note_store(const struct local *local, uintptr_t start, size_t size)
         note_store_in(CONTAINER_OF(link, struct ledger, link), site, start, size);
 }
 
-static void local_add(struct local *local, uintptr_t start, size_t size)
+static void local_add(void *context, uintptr_t start, size_t size)
 {
+    struct local *local = context;
     for (uintptr_t end = start + size; start < end; start += size) {
         if (start < local->place.start || start >= local->place.end)
             local_move(local, start);
@@ -82,18 +84,9 @@ static void local_add(struct local *local, uintptr_t start, size_t size)
     }
 }
 
-static void local_add_run(void *local, const struct run *run)
-{
-    for (size_t i = 0; i < run->count; i++)
-        local_add(local, (uintptr_t)run->a + i * (size_t)run->a_stride, run->block);
-}
-
 static void local_add_buffer(struct local *local, const struct buffer *buffer, size_t bytes)
 {
-    if (buffer_is_contiguous(buffer))
-        local_add(local, (uintptr_t)buffer_start(buffer), bytes);
-    else if (bytes)
-        buffer_walk_one(buffer, bytes, local_add_run, local);
+    blocks_visit(buffer, bytes, local_add, local);
     local_end(local);
 }
 
@@ -136,20 +129,15 @@ struct remote {
     size_t element; /* the size of an accumulate's, if they have no padding; or 0 */
 };
 
-static void remote_add(struct remote *remote, uintptr_t start, size_t size)
+static void remote_add(void *context, uintptr_t start, size_t size)
 {
+    struct remote *remote = context;
     uint64_t key = start + remote->shift;
     uint32_t phase = remote->element ? (uint32_t)(key % remote->element) : 0;
     if (phase != remote->stroke.mark.phase)
         shadow_flush(&remote->stroke);
     remote->stroke.mark.phase = phase;
     shadow_add(&remote->stroke, key, size);
-}
-
-static void remote_add_run(void *remote, const struct run *run)
-{
-    for (size_t i = 0; i < run->count; i++)
-        remote_add(remote, (uintptr_t)run->a + i * (size_t)run->a_stride, run->block);
 }
 
 static void touch_target(const struct ledger *ledger, const struct operation *operation,
@@ -162,10 +150,7 @@ static void touch_target(const struct ledger *ledger, const struct operation *op
     remote.element = traits.size && target->type->basic->dense ? traits.size : 0;
     mark.site = site_of_call(traits);
     shadow_begin(&remote.stroke, mark, STROKE_RECORD);
-    if (buffer_is_contiguous(target))
-        remote_add(&remote, start, bytes);
-    else if (bytes)
-        buffer_walk_one(target, bytes, remote_add_run, &remote);
+    blocks_visit(target, bytes, remote_add, &remote);
     report_stroke(&remote.stroke, ledger);
 }
 

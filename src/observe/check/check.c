@@ -259,9 +259,8 @@ void check_finish(void)
         return;
     watch_finish();
     check_lock();
-    for (size_t i = 0; i < requests.capacity; i++)
-        if (requests.slots[i].key)
-            promise_report_request(requests.slots[i].value);
+    TABLE_EACH (slot, &requests)
+        promise_report_request(slot->value);
     LIST_EACH (link, &ledgers)
         promise_report_window(CONTAINER_OF(link, struct ledger, link));
     check_unlock();

@@ -9,6 +9,7 @@
 #include "node/job.h"
 #include "observe/check/check.h"
 #include "observe/check/shared.h"
+#include "observe/scramble.h"
 #include "observe/table.h"
 
 #define INDENT "       "
@@ -42,24 +43,18 @@ void finding_setup(void)
         on_exit(fail_at_exit, NULL);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
-}
-
 static uint64_t hash_of(const char *text)
 {
     uint64_t hash = 0;
     while (*text)
-        hash = mix(hash, (unsigned char)*text++);
+        hash = scramble(hash ^ (unsigned char)*text++);
     return hash;
 }
 
 bool finding_is_new(const struct finding *finding)
 {
     uint64_t sites = (uint64_t)finding->parties[0].site << 32 | finding->parties[1].site;
-    uintptr_t key = mix(mix(0, sites), (uintptr_t)finding->rule) | 1;
+    uintptr_t key = scramble(scramble(sites) ^ (uintptr_t)finding->rule) | 1;
     if (table_find(&met, key))
         return false;
     table_put(&met, key, &met);

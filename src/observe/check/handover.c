@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "observe/blocks.h"
 #include "observe/check/flag.h"
 #include "observe/check/place.h"
 #include "observe/check/shadow.h"
@@ -58,9 +59,10 @@ static void visit_granule(struct tour *tour, uint64_t granule)
         flag_acquire(array_key(granule, OF_SHORT), tour->clock);
 }
 
-static void visit_block(struct tour *tour, uint64_t key, size_t size)
+static void visit_block(void *context, uintptr_t start, size_t size)
 {
-    uint64_t end = key + size;
+    struct tour *tour = context;
+    uint64_t key = start + tour->shift, end = key + size;
     for (uint64_t at = round_down(key, SHADOW_GRANULE); at < end; at += SHADOW_GRANULE)
         visit_granule(tour, at);
     for (; !tour->is_long && key < end; key += tour->element)
@@ -70,13 +72,6 @@ static void visit_block(struct tour *tour, uint64_t key, size_t size)
             flag_fetch(key, tour->clock);
 }
 
-static void visit_run(void *argument, const struct run *run)
-{
-    struct tour *tour = argument;
-    for (size_t i = 0; i < run->count; i++)
-        visit_block(tour, (uintptr_t)run->a + i * (size_t)run->a_stride + tour->shift, run->block);
-}
-
 static void visit(const struct operation *operation, struct clock *clock, bool updates)
 {
     const struct buffer *target = &operation->target;
@@ -84,12 +79,15 @@ static void visit(const struct operation *operation, struct clock *clock, bool u
     size_t element = target->type->basic->size;
     uintptr_t start = (uintptr_t)buffer_start(target);
     uint64_t key = place_target_key(operation->window, operation->rank, start);
-    struct tour tour = {clock,   updates,     bytes > MOST_SINGLE_ELEMENTS * element,
-                        element, key - start, 0};
-    if (bytes == element)
-        visit_block(&tour, key, bytes);
+    struct tour tour = {.clock = clock,
+                        .updates = updates,
+                        .is_long = bytes > MOST_SINGLE_ELEMENTS * element,
+                        .element = element,
+                        .shift = key - start};
+    if (bytes == element) /* whole, even if it has a gap */
+        visit_block(&tour, start, bytes);
     else
-        buffer_walk_one(target, bytes, visit_run, &tour);
+        blocks_visit(target, bytes, visit_block, &tour);
 }
 
 void handover_before_move(const struct operation *operation)

@@ -281,9 +281,9 @@ static void note_litter(uint64_t key)
         return;
     struct table old = littered;
     littered = (struct table){0};
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].key && sweep_granule(old.slots[i].key))
-            table_put(&littered, old.slots[i].key, NULL);
+    TABLE_EACH (slot, &old)
+        if (sweep_granule(slot->key))
+            table_put(&littered, slot->key, NULL);
     table_clear(&old);
     sweep_at = FEWEST_TO_SWEEP + 2 * littered.count;
 }

@@ -4,7 +4,7 @@
 
 #include "observe/lazy/ordering.h"
 #include "observe/lazy/parcel.h"
-#include "observe/lazy/scramble.h"
+#include "observe/scramble.h"
 #include "request/request.h"
 
 /* The operations on one target. Each is in one of the two lists. */

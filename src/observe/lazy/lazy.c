@@ -8,7 +8,7 @@
 
 #include "observe/lazy/backlog.h"
 #include "observe/lazy/parcel.h"
-#include "observe/lazy/scramble.h"
+#include "observe/scramble.h"
 #include "observe/table.h"
 #include "rma/fence.h"
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "observe/blocks.h"
 #include "observe/lazy/span.h"
 #include "observe/orders.h"
 
@@ -45,19 +46,16 @@ void ordering_add(struct sequence *sequence, struct held *held)
     list_append(&sequence->members, &held->in_sequence);
 }
 
-static void count_blocks(void *count, const struct run *run)
+static void count_block(void *count, UNUSED uintptr_t start, UNUSED size_t size)
 {
-    *(size_t *)count += run->count;
+    ++*(size_t *)count;
 }
 
-static void note_blocks(void *context, const struct run *run)
+static void note_block(void *context, uintptr_t start, size_t size)
 {
     struct held *held = context;
-    for (size_t i = 0; i < run->count; i++) {
-        uintptr_t low = (uintptr_t)address_add(run->a, (ptrdiff_t)i * run->a_stride);
-        held->spans[held->span_count++] = (struct span){
-            .low = low, .high = low + run->block, .serial = held->serial, .owner = held};
-    }
+    held->spans[held->span_count++] =
+        (struct span){.low = start, .high = start + size, .serial = held->serial, .owner = held};
 }
 
 static void add_to_index(struct sequence *sequence, struct held *held)
@@ -67,9 +65,9 @@ static void add_to_index(struct sequence *sequence, struct held *held)
     if (!operation->bytes)
         return;
     size_t blocks = 0;
-    buffer_walk_one(&operation->target, operation->bytes, count_blocks, &blocks);
+    blocks_visit(&operation->target, operation->bytes, count_block, &blocks);
     held->spans = must_calloc(blocks, sizeof *held->spans);
-    buffer_walk_one(&operation->target, operation->bytes, note_blocks, held);
+    blocks_visit(&operation->target, operation->bytes, note_block, held);
 
     struct span **index = &sequence->index[class_of(held)];
     for (size_t i = 0; i < held->span_count; i++)

@@ -1,7 +1,7 @@
 /* A treap, ordered by start and then age, whose priorities are hashes of the nodes' addresses. */
 #include "observe/lazy/span.h"
 
-#include "observe/lazy/scramble.h"
+#include "observe/scramble.h"
 
 static bool outranks(const struct span *a, const struct span *b)
 {

@@ -133,8 +133,7 @@ void timing_finish(void)
 {
     if (!timing_rank)
         return;
-    for (size_t i = 0; i < parts.capacity; i++)
-        if (parts.slots[i].key)
-            traffic_describe((const struct window *)parts.slots[i].key, parts.slots[i].value);
+    TABLE_EACH (slot, &parts)
+        traffic_describe((const struct window *)slot->key, slot->value);
     timing_rank->finished = clock_ns();
 }

@@ -1,6 +1,6 @@
 /* Numbers that look random but are the same in every run. */
-#ifndef ORIEL_OBSERVE_LAZY_SCRAMBLE_H
-#define ORIEL_OBSERVE_LAZY_SCRAMBLE_H
+#ifndef ORIEL_OBSERVE_SCRAMBLE_H
+#define ORIEL_OBSERVE_SCRAMBLE_H
 
 #include <stdint.h>
 
