@@ -22,8 +22,7 @@ void observe_setup(uint64_t began)
 {
     agree_on_observers();
     lazy_setup();
-    check_setup();
-    check_observe_findings(timing_mark);
+    check_setup(timing_mark);
     timing_setup(began);
 }
 

@@ -3,7 +3,6 @@
 #include "observe/blocks.h"
 #include "observe/check/place.h"
 #include "observe/check/report.h"
-#include "observe/check/watch.h"
 #include "observe/orders.h"
 
 /* An access to this process's own addresses, which may wander in and out of windows. */
@@ -75,8 +74,7 @@ static void local_add(void *context, uintptr_t start, size_t size)
             if (!ledger_any_pending())
                 continue;
         } else if (!local->place.ledger) {
-            if (watch_is_on())
-                place_watch_buffer(start, size);
+            place_watch_buffer(start, size);
         } else if (rule_writes(local->traits)) {
             note_store(local, start, size);
         }
@@ -158,10 +156,9 @@ static void touch_atomically(const struct ledger *ledger, const struct operation
                              struct mark mark, struct traits traits)
 {
     const struct datatype *basic = operation->target.type->basic;
-    MPI_Datatype handle = basic->object.handle;
     traits.use = USE_ATOMIC;
     traits.size = (uint8_t)basic->size;
-    traits.type = datatype_slot(handle) < DATATYPE_SLOTS ? (uint16_t)(uintptr_t)handle : 0;
+    traits.type = (uint16_t)(uintptr_t)basic->object.handle;
     traits.op = operation->kind == OPERATION_COMPARE_SWAP ? 0 : (uint16_t)(uintptr_t)operation->op;
     if (!(orders_of(ledger->window) & ORDER_WAW))
         traits.flags |= TRAIT_UNORDERED;

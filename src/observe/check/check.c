@@ -1,8 +1,6 @@
 /* Hands each event and contact to the part of the checker that it concerns. */
 #include "observe/check/check.h"
 
-#include <stdlib.h>
-
 #include "observe/check/access.h"
 #include "observe/check/finding.h"
 #include "observe/check/flag.h"
@@ -11,10 +9,10 @@
 #include "observe/check/pairing.h"
 #include "observe/check/place.h"
 #include "observe/check/promise.h"
+#include "observe/check/requests.h"
 #include "observe/check/shadow.h"
 #include "observe/check/shared.h"
 #include "observe/check/watch.h"
-#include "observe/table.h"
 #include "rma/region.h"
 
 /* What a rank tells the others in a contact. Its clock follows. */
@@ -22,25 +20,6 @@ struct note {
     uint32_t site; /* of a fence */
     int assertions;
 };
-
-struct check_shared *check_shared;
-THREAD_LOCAL bool check_locked;
-
-static uint32_t lock;
-static struct table requests;
-static THREAD_LOCAL struct open_request *issuing; /* of the current call, before it has a handle */
-
-void check_lock(void)
-{
-    check_locked = true;
-    heap_lock(&lock);
-}
-
-void check_unlock(void)
-{
-    heap_unlock(&lock);
-    check_locked = false;
-}
 
 static void on_issue(struct ledger *ledger, struct operation *operation)
 {
@@ -54,10 +33,8 @@ static void on_issue(struct ledger *ledger, struct operation *operation)
     }
     if (!operation->bytes)
         return;
-    if (operation->request)
-        issuing = must_calloc(1, sizeof *issuing);
     promise_check_operation(ledger, operation);
-    access_operation(ledger, operation, issuing);
+    access_operation(ledger, operation, operation->request ? requests_issue() : NULL);
     /* In a fence epoch, nothing is learnt before the fence tells all. */
     if (operation->kind >= OPERATION_ACCUMULATE && !fenced)
         handover_issue(ledger, operation);
@@ -137,40 +114,17 @@ static void on_window_event(struct ledger *ledger, const struct event *event)
     }
 }
 
-/* An operation that is still pending keeps the record, until a flush completes it. */
-static void abandon(struct open_request *request)
-{
-    if (request && request->ledger)
-        request->freed = true;
-    else
-        free(request);
-}
-
-static void on_request_event(enum event_kind kind, uintptr_t handle)
-{
-    struct open_request *request;
-    if (kind == EVENT_REQUEST) {
-        request = issuing ? issuing : must_calloc(1, sizeof *request);
-        issuing = NULL;
-        request->site = site_here();
-        table_put(&requests, handle, request);
-        return;
-    }
-    request = table_take(&requests, handle);
-    if (request && kind == EVENT_REQUEST_END)
-        ledger_complete_request(request);
-    abandon(request);
-}
-
 static void on_event(const struct event *event)
 {
-    if (!event->window && event->kind < EVENT_REQUEST)
+    bool of_request = event->kind == EVENT_REQUEST || event->kind == EVENT_REQUEST_END ||
+                      event->kind == EVENT_REQUEST_FREE;
+    if (!event->window && !of_request)
         return;
     check_lock();
-    if (event->window)
+    if (of_request)
+        requests_observe(event->kind, (uintptr_t)event->detail);
+    else
         on_window_event(ledger_of(event->window), event);
-    else if (event->kind <= EVENT_REQUEST_FREE)
-        on_request_event(event->kind, (uintptr_t)event->detail);
     if (!ledger_any_pending())
         place_unwatch_buffers();
     check_unlock();
@@ -222,30 +176,25 @@ static void on_contact_end(const struct contact *contact)
     check_unlock();
 }
 
-static void on_call_leave(const struct call *call)
+static void on_call_leave(UNUSED const struct call *call)
 {
-    if (UNLIKELY(issuing)) {
-        check_lock();
-        abandon(issuing);
-        issuing = NULL;
-        check_unlock();
-    }
-    watch_call_leaves(call);
+    requests_call_leaves();
+    watch_call_leaves();
 }
 
-void check_setup(void)
+void check_setup(void (*listener)(const char *headline, const char *text))
 {
     static struct contact_observer contacts = {
         .begin = on_contact_begin, .learn = on_contact_learn, .end = on_contact_end};
     static const struct call_observer calls = {watch_call_enters, on_call_leave};
     if (!settings.check)
         return;
-    check_shared =
-        heap_root(HEAP_CHECK, sizeof *check_shared + (size_t)job.size * sizeof(struct check_rank));
+    check_share();
     clock_setup();
     flag_setup();
     shadow_setup();
-    finding_setup();
+    place_setup();
+    finding_setup(listener);
     contacts.note_bytes = sizeof(struct note) + clock_bytes;
     contact_observe(&contacts);
     event_observe(on_event);
@@ -259,8 +208,7 @@ void check_finish(void)
         return;
     watch_finish();
     check_lock();
-    TABLE_EACH (slot, &requests)
-        promise_report_request(slot->value);
+    requests_report_open();
     LIST_EACH (link, &ledgers)
         promise_report_window(CONTAINER_OF(link, struct ledger, link));
     check_unlock();

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "node/job.h"
-#include "observe/check/check.h"
 #include "observe/check/shared.h"
 #include "observe/scramble.h"
 #include "observe/table.h"
@@ -22,11 +21,6 @@ struct printed {
 static struct table met;
 static void (*listener)(const char *headline, const char *text);
 
-void check_observe_findings(void (*observer)(const char *headline, const char *text))
-{
-    listener = observer;
-}
-
 /* What mpiexec does for the jobs that it starts. */
 static void fail_at_exit(int status, UNUSED void *argument)
 {
@@ -37,8 +31,9 @@ static void fail_at_exit(int status, UNUSED void *argument)
     _exit(EXIT_FAILURE);
 }
 
-void finding_setup(void)
+void finding_setup(void (*hear)(const char *headline, const char *text))
 {
+    listener = hear;
     if (!job.table->lifeline.owner)
         on_exit(fail_at_exit, NULL);
 }
@@ -63,8 +58,8 @@ bool finding_is_new(const struct finding *finding)
 
 static bool claim(uint64_t hash)
 {
-    heap_lock(&check_shared->findings_lock);
-    uint32_t *link = &check_shared->findings;
+    heap_lock(&check_shared->findings.lock);
+    uint32_t *link = &check_shared->findings.first;
     while (*link && ((struct printed *)heap_at(*link))->hash != hash)
         link = &((struct printed *)heap_at(*link))->next;
     bool first = !*link;
@@ -72,7 +67,7 @@ static bool claim(uint64_t hash)
         *link = heap_alloc(sizeof(struct printed));
         ((struct printed *)heap_at(*link))->hash = hash;
     }
-    heap_unlock(&check_shared->findings_lock);
+    heap_unlock(&check_shared->findings.lock);
     return first;
 }
 
@@ -105,6 +100,5 @@ void finding_print(const struct finding *finding, const char *format, ...)
     fetch_add(&job.table->findings, 1);
     /* The exit status tells of it even if nobody reads standard error. */
     UNUSED ssize_t written = write(STDERR_FILENO, text, strlen(text));
-    if (listener)
-        listener(headline, text);
+    listener(headline, text);
 }

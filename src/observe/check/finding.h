@@ -14,7 +14,8 @@ struct finding {
     const char *fix;
 };
 
-void finding_setup(void);
+/* `hear` is told of each one that is printed. */
+void finding_setup(void (*hear)(const char *headline, const char *text));
 
 /* Whether this rank has not met those sites under that rule before. It is quick. */
 bool finding_is_new(const struct finding *finding);

@@ -46,13 +46,15 @@ static uint32_t *page_slot(uintptr_t start, size_t page)
     return &pages[((start >> PAGE_BITS) + page) % PAGE_SLOTS];
 }
 
+void place_setup(void)
+{
+    pages = must_calloc(PAGE_SLOTS, sizeof *pages);
+    buffer_slots = must_calloc(PAGE_SLOTS, sizeof *buffer_slots);
+}
+
 static void count_pages(const struct range *addresses, int change)
 {
-    if (!pages) {
-        buffer_slots = must_calloc(PAGE_SLOTS, sizeof *buffer_slots);
-        store_pointer(&pages, must_calloc(PAGE_SLOTS, sizeof *pages));
-    }
-    for (size_t i = addresses->size ? page_count(addresses->start, addresses->size) : 0; i-- > 0;)
+    for (size_t i = page_count(addresses->start, addresses->size); i-- > 0;)
         *page_slot(addresses->start, i) += (uint32_t)change;
     memset(recent, 0, sizeof recent);
 }
@@ -75,7 +77,7 @@ void place_unwatch_buffers(void)
 
 bool place_is_watched(uintptr_t start, size_t size)
 {
-    for (size_t i = load_pointer(&pages) ? page_count(start, size) : 0; i-- > 0;)
+    for (size_t i = page_count(start, size); i-- > 0;)
         if (load_relaxed(page_slot(start, i)))
             return true;
     return false;
@@ -83,23 +85,23 @@ bool place_is_watched(uintptr_t start, size_t size)
 
 bool place_has_aliases(void)
 {
-    return check_shared->ranks[job.rank].aliases;
+    return check_shared->aliases[job.rank].first;
 }
 
 static uint64_t key_of(int job_rank, uintptr_t address)
 {
-    struct check_rank *owner = &check_shared->ranks[job_rank];
+    struct heap_list *aliases = &check_shared->aliases[job_rank];
     uint64_t key = key_in(job_rank, address);
-    if (!load_acquire(&owner->aliases))
+    if (!load_acquire(&aliases->first))
         return key;
-    heap_lock(&owner->lock);
-    for (uint32_t next = owner->aliases; next;) {
+    heap_lock(&aliases->lock);
+    for (uint32_t next = aliases->first; next;) {
         const struct alias *alias = heap_at(next);
         if (address - alias->start < alias->size)
             key = alias->key + (address - alias->start);
         next = alias->next;
     }
-    heap_unlock(&owner->lock);
+    heap_unlock(&aliases->lock);
     return key;
 }
 
@@ -129,25 +131,25 @@ static struct area *add_area(struct ledger *ledger, uintptr_t start, size_t size
 
 static void add_alias(struct ledger *ledger, const void *base, size_t size, uint64_t key)
 {
-    struct check_rank *own = &check_shared->ranks[job.rank];
+    struct heap_list *aliases = &check_shared->aliases[job.rank];
     struct area *area = add_area(ledger, (uintptr_t)base, size, key);
     area->alias = heap_alloc(sizeof(struct alias));
-    heap_lock(&own->lock);
+    heap_lock(&aliases->lock);
     *(struct alias *)heap_at(area->alias) =
-        (struct alias){(uintptr_t)base, size, key, own->aliases};
-    store_release(&own->aliases, area->alias);
-    heap_unlock(&own->lock);
+        (struct alias){(uintptr_t)base, size, key, aliases->first};
+    store_release(&aliases->first, area->alias);
+    heap_unlock(&aliases->lock);
 }
 
 static void remove_alias(uint32_t alias)
 {
-    struct check_rank *own = &check_shared->ranks[job.rank];
-    heap_lock(&own->lock);
-    uint32_t *link = &own->aliases;
+    struct heap_list *aliases = &check_shared->aliases[job.rank];
+    heap_lock(&aliases->lock);
+    uint32_t *link = &aliases->first;
     while (*link != alias)
         link = &((struct alias *)heap_at(*link))->next;
     store_release(link, ((struct alias *)heap_at(alias))->next);
-    heap_unlock(&own->lock);
+    heap_unlock(&aliases->lock);
     heap_free(alias, sizeof(struct alias));
 }
 
@@ -161,7 +163,6 @@ void place_add_window(struct ledger *ledger)
 {
     const struct window *window = ledger->window;
     const char *mapping = (const char *)window->control;
-    count_pages(&(struct range){0}, 0);
     if (window->flavor == MPI_WIN_FLAVOR_SHARED)
         add_alias(ledger, mapping, window->bytes, shared_key(window, mapping));
     else if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC)

@@ -12,6 +12,8 @@ struct place {
     bool overlapped;       /* there are several */
 };
 
+void place_setup(void);
+
 /* A new window's memory. */
 void place_add_window(struct ledger *ledger);
 void place_remove_window(struct ledger *ledger);

@@ -75,8 +75,7 @@ static void describe(struct side_of_conflict *side, const struct ledger *ledger)
     if (traits.use == USE_ATOMIC)
         snprintf(manner, sizeof manner, " (%s on %s)",
                  traits.op ? op_name((MPI_Op)(uintptr_t)traits.op) : "compare-and-swap",
-                 traits.type ? datatype_of((MPI_Datatype)(uintptr_t)traits.type)->object.name
-                             : "a Fortran type");
+                 datatype_of((MPI_Datatype)(uintptr_t)traits.type)->object.name);
     else if (traits.flags & TRAIT_UNCHECKED)
         snprintf(manner, sizeof manner, " with MPI_MODE_NOCHECK");
 

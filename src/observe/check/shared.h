@@ -7,15 +7,14 @@
 struct check_shared {
     uint32_t shadow;
     uint32_t flags;
-    uint32_t findings_lock;
-    uint32_t findings; /* a list */
-    struct check_rank {
-        uint32_t lock;
-        uint32_t aliases; /* a list (place.c) */
-    } ranks[];
+    struct heap_list findings;
+    struct heap_list aliases[]; /* of each rank (place.c) */
 };
 
 INTERNAL struct check_shared *check_shared;
+
+/* Sets `check_shared`. */
+void check_share(void);
 
 /*
  * Every way into the checker holds this lock, since loads and stores come without the library's.

@@ -30,7 +30,7 @@ struct traits {
     uint8_t access; /* enum access: the kind of epoch that an operation is in */
     uint8_t flags;
     uint8_t size;  /* of an accumulate's elements */
-    uint16_t type; /* their predefined handle, or 0 */
+    uint16_t type; /* their predefined handle */
     uint16_t op;   /* its handle; 0 for compare-and-swap */
 };
 

@@ -171,11 +171,6 @@ void watch_finish(void)
     watching = false;
 }
 
-bool watch_is_on(void)
-{
-    return watching;
-}
-
 void watch_call_enters(const struct call *call)
 {
     if (!watching)
@@ -187,7 +182,7 @@ void watch_call_enters(const struct call *call)
     entering = false;
 }
 
-void watch_call_leaves(UNUSED const struct call *call)
+void watch_call_leaves(void)
 {
     if (watching)
         oriel_watch.drain();

@@ -7,10 +7,7 @@
 void watch_setup(void);
 void watch_finish(void);
 
-/* Whether the program's loads and stores are seen. */
-bool watch_is_on(void);
-
 void watch_call_enters(const struct call *call);
-void watch_call_leaves(const struct call *call);
+void watch_call_leaves(void);
 
 #endif
