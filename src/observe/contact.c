@@ -31,40 +31,40 @@ static size_t observer_count, notes_bytes;
 static struct table by_request;
 static THREAD_LOCAL struct open_contact *unowned; /* newest first */
 
-static struct open_contact *record_new(struct contact contact)
+static struct open_contact *contact_new(struct contact contact)
 {
-    struct open_contact *record = must_calloc(1, sizeof *record + notes_bytes);
-    record->contact = contact;
-    record->contact.name = call_current->name;
-    record->contact.site = call_current->site;
-    record->call = call_current;
-    record->next = unowned;
+    struct open_contact *open = must_calloc(1, sizeof *open + notes_bytes);
+    open->contact = contact;
+    open->contact.name = call_current->name;
+    open->contact.site = call_current->site;
+    open->call = call_current;
+    open->next = unowned;
     if (contact.buffer.type)
         datatype_hold(contact.buffer.type);
-    return unowned = record;
+    return unowned = open;
 }
 
-static void record_free(struct open_contact *record)
+static void contact_free(struct open_contact *open)
 {
-    if (record->board)
-        board_leave(record->board);
-    if (record->contact.buffer.type)
-        datatype_release(record->contact.buffer.type);
-    free(record->silent);
-    free(record);
+    if (open->board)
+        board_leave(open->board);
+    if (open->contact.buffer.type)
+        datatype_release(open->contact.buffer.type);
+    free(open->silent);
+    free(open);
 }
 
-static void begin(const struct open_contact *record, char *notes)
+static void begin(const struct open_contact *open, char *notes)
 {
     for (size_t i = 0; i < observer_count; i++)
         if (observers[i]->begin)
-            observers[i]->begin(&record->contact, notes ? notes + offsets[i] : NULL);
+            observers[i]->begin(&open->contact, notes ? notes + offsets[i] : NULL);
 }
 
-static void begin_in_seat(struct open_contact *record, struct board *board, int seat)
+static void begin_in_seat(struct open_contact *open, struct board *board, int seat)
 {
-    record->board = board;
-    begin(record, board_seat(board, seat)->notes);
+    open->board = board;
+    begin(open, board_seat(board, seat)->notes);
     board_fill(board_seat(board, seat));
 }
 
@@ -78,15 +78,15 @@ static void learn(const struct contact *contact, struct seat *seat)
             observers[i]->learn(contact, seat->job_rank, seat->notes + offsets[i]);
 }
 
-static void end(struct open_contact *record)
+static void end(struct open_contact *open)
 {
-    for (int seat = record->first; seat < record->last; seat++)
-        if (!record->silent || !record->silent[seat])
-            learn(&record->contact, board_seat(record->board, seat));
+    for (int seat = open->first; seat < open->last; seat++)
+        if (!open->silent || !open->silent[seat])
+            learn(&open->contact, board_seat(open->board, seat));
     for (size_t i = 0; i < observer_count; i++)
         if (observers[i]->end)
-            observers[i]->end(&record->contact);
-    record_free(record);
+            observers[i]->end(&open->contact);
+    contact_free(open);
 }
 
 static bool is_users(const struct message *message)
@@ -96,38 +96,38 @@ static bool is_users(const struct message *message)
 
 static void on_send(struct message *message)
 {
-    struct open_contact *record =
-        record_new((struct contact){.kind = CONTACT_SEND, .bytes = message->size});
+    struct open_contact *open =
+        contact_new((struct contact){.kind = CONTACT_SEND, .bytes = message->size});
     if (message->flags & MESSAGE_SYNCHRONOUS) {
-        record->first = RECEIVER;
-        record->last = RECEIVER + 1;
+        open->first = RECEIVER;
+        open->last = RECEIVER + 1;
     }
-    begin_in_seat(record, board_new(MESSAGE_SEATS), SENDER);
-    message->stamp = heap_reference(record->board);
+    begin_in_seat(open, board_new(MESSAGE_SEATS), SENDER);
+    message->stamp = heap_reference(open->board);
 }
 
 static void on_receive(struct message *message)
 {
-    struct open_contact *record = record_new(
+    struct open_contact *open = contact_new(
         (struct contact){.kind = CONTACT_RECEIVE, .buffer = message->buffer, .writes = true});
-    record->unmatched = true;
-    message->observed = record;
-    begin(record, record->notes);
+    open->unmatched = true;
+    message->observed = open;
+    begin(open, open->notes);
 }
 
 static void on_match(const struct message *message)
 {
-    struct open_contact *record = message->observed;
-    record->unmatched = false;
-    record->contact.bytes = message->accepted;
+    struct open_contact *open = message->observed;
+    open->unmatched = false;
+    open->contact.bytes = message->accepted;
     if (message->stamp) {
-        record->board = heap_at((uint32_t)message->stamp);
-        record->last = SENDER + 1;
-        memcpy(board_seat(record->board, RECEIVER)->notes, record->notes, notes_bytes);
-        board_fill(board_seat(record->board, RECEIVER));
+        open->board = heap_at((uint32_t)message->stamp);
+        open->last = SENDER + 1;
+        memcpy(board_seat(open->board, RECEIVER)->notes, open->notes, notes_bytes);
+        board_fill(board_seat(open->board, RECEIVER));
     }
-    if (record->abandoned)
-        record_free(record);
+    if (open->abandoned)
+        contact_free(open);
 }
 
 static void on_probe(uint64_t stamp)
@@ -138,55 +138,55 @@ static void on_probe(uint64_t stamp)
     learn(&(struct contact){.kind = CONTACT_PROBE}, seat);
 }
 
-static void choose_seats(struct open_contact *record, const struct comm *comm, int root)
+static void choose_seats(struct open_contact *open, const struct comm *comm, int root)
 {
-    enum collective_kind kind = record->contact.collective;
-    record->last = comm->size;
+    enum collective_kind kind = open->contact.collective;
+    open->last = comm->size;
     if (kind == COLLECTIVE_BCAST || kind == COLLECTIVE_SCATTER) {
-        record->first = root;
-        record->last = root + 1;
+        open->first = root;
+        open->last = root + 1;
     } else if (kind == COLLECTIVE_GATHER || kind == COLLECTIVE_REDUCE) {
-        record->last = comm->rank == root ? comm->size : 0;
+        open->last = comm->rank == root ? comm->size : 0;
     } else if (kind == COLLECTIVE_SCAN || kind == COLLECTIVE_EXSCAN) {
-        record->last = comm->rank;
+        open->last = comm->rank;
     }
 }
 
 /* A collective need not wait for a rank that it gets no data from. Its buffers have come first. */
-static void skip_silent_seats(struct open_contact *record, const struct comm *comm)
+static void skip_silent_seats(struct open_contact *open, const struct comm *comm)
 {
-    enum collective_kind kind = record->contact.collective;
+    enum collective_kind kind = open->contact.collective;
     bool by_blocks =
         kind == COLLECTIVE_GATHER || kind == COLLECTIVE_ALLGATHER || kind == COLLECTIVE_ALLTOALL;
-    for (const struct open_contact *buffer = record->next; buffer && buffer->call == record->call;
+    for (const struct open_contact *buffer = open->next; buffer && buffer->call == open->call;
          buffer = buffer->next) {
         if (!buffer->contact.writes || buffer->contact.bytes)
             continue;
         if (!by_blocks) {
-            record->last = record->first;
+            open->last = open->first;
             return;
         }
-        if (!record->silent)
-            record->silent = must_calloc((size_t)comm->size, sizeof *record->silent);
-        record->silent[buffer->source] = true;
+        if (!open->silent)
+            open->silent = must_calloc((size_t)comm->size, sizeof *open->silent);
+        open->silent[buffer->source] = true;
     }
 }
 
 static void on_collective(struct comm *comm, enum collective_kind kind, int root)
 {
-    struct open_contact *record =
-        record_new((struct contact){.kind = CONTACT_COLLECTIVE, .collective = kind});
-    choose_seats(record, comm, root);
-    skip_silent_seats(record, comm);
-    begin_in_seat(record, board_join(comm->context, ++comm->observed, comm->size), comm->rank);
+    struct open_contact *open =
+        contact_new((struct contact){.kind = CONTACT_COLLECTIVE, .collective = kind});
+    choose_seats(open, comm, root);
+    skip_silent_seats(open, comm);
+    begin_in_seat(open, board_join(comm->context, ++comm->observed, comm->size), comm->rank);
 }
 
 static void on_window_meeting(enum contact_kind kind, struct window *window, int assertions)
 {
-    struct open_contact *record =
-        record_new((struct contact){.kind = kind, .window = window, .assertions = assertions});
-    record->last = window->size;
-    begin_in_seat(record, board_join(window->id, window->fences + 1, window->size), window->rank);
+    struct open_contact *open =
+        contact_new((struct contact){.kind = kind, .window = window, .assertions = assertions});
+    open->last = window->size;
+    begin_in_seat(open, board_join(window->id, window->fences + 1, window->size), window->rank);
 }
 
 /* Takes the contacts that the current call has begun. */
@@ -200,36 +200,35 @@ static struct open_contact *take_unowned(void)
     return taken;
 }
 
-static void end_all(struct open_contact *record)
+static void end_all(struct open_contact *open)
 {
-    for (struct open_contact *next; record; record = next) {
-        next = record->next;
-        end(record);
+    for (struct open_contact *next; open; open = next) {
+        next = open->next;
+        end(open);
     }
 }
 
 static void on_buffer(const struct event *event)
 {
     const struct buffer *buffer = event->detail;
-    struct open_contact *record =
-        record_new((struct contact){.kind = CONTACT_BUFFER,
-                                    .bytes = buffer_bytes(buffer),
-                                    .buffer = *buffer,
-                                    .writes = event->kind == EVENT_WRITE});
-    record->source = event->rank;
-    begin(record, NULL);
+    struct open_contact *open = contact_new((struct contact){.kind = CONTACT_BUFFER,
+                                                             .bytes = buffer_bytes(buffer),
+                                                             .buffer = *buffer,
+                                                             .writes = event->kind == EVENT_WRITE});
+    open->source = event->rank;
+    begin(open, NULL);
     /* Nobody hears when a local call, such as MPI_Pack, leaves. */
     if (call_current->local)
         end_all(take_unowned());
 }
 
-static void abandon_all(struct open_contact *record)
+static void abandon_all(struct open_contact *open)
 {
-    for (struct open_contact *next; record; record = next) {
-        next = record->next;
-        record->abandoned = true;
-        if (!record->unmatched)
-            record_free(record);
+    for (struct open_contact *next; open; open = next) {
+        next = open->next;
+        open->abandoned = true;
+        if (!open->unmatched)
+            contact_free(open);
     }
 }
 
@@ -248,7 +247,7 @@ static void on_message_event(const struct event *event)
 
 static void on_event(const struct event *event)
 {
-    struct open_contact *records;
+    struct open_contact *begun;
     switch (event->kind) {
     case EVENT_SEND:
     case EVENT_RECEIVE:
@@ -276,8 +275,8 @@ static void on_event(const struct event *event)
         on_buffer(event);
         break;
     case EVENT_REQUEST:
-        if ((records = take_unowned()))
-            table_put(&by_request, (uintptr_t)event->detail, records);
+        if ((begun = take_unowned()))
+            table_put(&by_request, (uintptr_t)event->detail, begun);
         break;
     case EVENT_REQUEST_END:
         end_all(table_take(&by_request, (uintptr_t)event->detail));

@@ -6,7 +6,7 @@
 #include "observe/orders.h"
 
 /* An access to this process's own addresses, which may wander in and out of windows. */
-struct local {
+struct local_access {
     struct stroke stroke;
     struct place place; /* of the latest bytes */
     const void *pc;
@@ -15,8 +15,8 @@ struct local {
     bool probes; /* it leaves no record anywhere */
 };
 
-static void local_begin(struct local *local, struct mark mark, const void *pc, const char *call,
-                        struct traits traits)
+static void local_begin(struct local_access *local, struct mark mark, const void *pc,
+                        const char *call, struct traits traits)
 {
     shadow_begin(&local->stroke, mark, STROKE_RECORD);
     local->place = (struct place){0};
@@ -26,13 +26,13 @@ static void local_begin(struct local *local, struct mark mark, const void *pc, c
     local->probes = false;
 }
 
-static void local_end(struct local *local)
+static void local_end(struct local_access *local)
 {
     report_stroke(&local->stroke, local->place.ledger);
 }
 
 /* Outside windows only operations' buffers are recorded, and the rest is held against those. */
-static void local_move(struct local *local, uintptr_t address)
+static void local_move(struct local_access *local, uintptr_t address)
 {
     local_end(local);
     local->place = place_at(address);
@@ -52,7 +52,7 @@ static void note_store_in(struct ledger *ledger, uint32_t site, uintptr_t start,
 }
 
 /* For MPI_MODE_NOSTORE. */
-static void note_store(const struct local *local, uintptr_t start, size_t size)
+static void note_store(const struct local_access *local, uintptr_t start, size_t size)
 {
     uint32_t site = local->stroke.mark.site;
     if (!local->place.overlapped) {
@@ -65,7 +65,7 @@ static void note_store(const struct local *local, uintptr_t start, size_t size)
 
 static void local_add(void *context, uintptr_t start, size_t size)
 {
-    struct local *local = context;
+    struct local_access *local = context;
     for (uintptr_t end = start + size; start < end; start += size) {
         if (start < local->place.start || start >= local->place.end)
             local_move(local, start);
@@ -82,13 +82,13 @@ static void local_add(void *context, uintptr_t start, size_t size)
     }
 }
 
-static void local_add_buffer(struct local *local, const struct buffer *buffer, size_t bytes)
+static void local_add_buffer(struct local_access *local, const struct buffer *buffer, size_t bytes)
 {
     blocks_visit(buffer, bytes, local_add, local);
     local_end(local);
 }
 
-static void plain_begin(struct local *local, const void *pc, const char *call, bool writes)
+static void plain_begin(struct local_access *local, const void *pc, const char *call, bool writes)
 {
     local_begin(local, (struct mark){.moment = strand_now()}, pc, call,
                 (struct traits){.use = writes ? USE_STORE : USE_LOAD});
@@ -97,7 +97,7 @@ static void plain_begin(struct local *local, const void *pc, const char *call, b
 void access_plain(const void *pc, bool writes, uintptr_t start, size_t size, size_t count,
                   size_t stride)
 {
-    struct local local;
+    struct local_access local;
     plain_begin(&local, pc, NULL, writes);
     for (size_t i = 0; i < count; i++)
         local_add(&local, start + i * stride, size);
@@ -114,14 +114,14 @@ void access_contact(const struct contact *contact, bool ends)
     size_t bytes = unmatched ? buffer_bytes(&contact->buffer) : contact->bytes;
     if (!bytes || list_is_empty(&ledgers) || (probes && !ledger_any_pending()))
         return;
-    struct local local;
+    struct local_access local;
     plain_begin(&local, contact->site, contact->name, contact->writes);
     local.probes = probes;
     local_add_buffer(&local, &contact->buffer, bytes);
 }
 
 /* An operation's access to its target. */
-struct remote {
+struct target_access {
     struct stroke stroke;
     uint64_t shift; /* from an address to its key */
     size_t element; /* the size of an accumulate's, if they have no padding; or 0 */
@@ -129,7 +129,7 @@ struct remote {
 
 static void remote_add(void *context, uintptr_t start, size_t size)
 {
-    struct remote *remote = context;
+    struct target_access *remote = context;
     uint64_t key = start + remote->shift;
     uint32_t phase = remote->element ? (uint32_t)(key % remote->element) : 0;
     if (phase != remote->stroke.mark.phase)
@@ -143,7 +143,7 @@ static void touch_target(const struct ledger *ledger, const struct operation *op
 {
     const struct buffer *target = &operation->target;
     uintptr_t start = (uintptr_t)buffer_start(target);
-    struct remote remote;
+    struct target_access remote;
     remote.shift = place_target_key(ledger->window, operation->rank, start) - start;
     remote.element = traits.size && target->type->basic->dense ? traits.size : 0;
     mark.site = site_of_call(traits);
@@ -173,7 +173,7 @@ static void touch_atomically(const struct ledger *ledger, const struct operation
 static void touch_buffer(const struct buffer *buffer, struct mark mark, struct traits traits,
                          enum use use, size_t bytes)
 {
-    struct local local;
+    struct local_access local;
     traits.use = (uint8_t)use;
     local_begin(&local, mark, call_current->site, call_current->name, traits);
     local_add_buffer(&local, buffer, bytes);

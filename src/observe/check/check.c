@@ -16,7 +16,7 @@
 #include "rma/region.h"
 
 /* What a rank tells the others in a contact. Its clock follows. */
-struct note {
+struct check_note {
     uint32_t site; /* of a fence */
     int assertions;
 };
@@ -130,9 +130,9 @@ static void on_event(const struct event *event)
     check_unlock();
 }
 
-static void begin_fence(struct ledger *ledger, int assertions, struct note *note)
+static void begin_fence(struct ledger *ledger, int assertions, struct check_note *note)
 {
-    *note = (struct note){site_here(), assertions};
+    *note = (struct check_note){site_here(), assertions};
     promise_check_past(ledger, assertions);
     ledger->issued = 0;
     ledger_complete(ledger, EVENT_ALL_RANKS, true);
@@ -140,7 +140,7 @@ static void begin_fence(struct ledger *ledger, int assertions, struct note *note
 
 static void on_contact_begin(const struct contact *contact, void *room)
 {
-    struct note *note = room;
+    struct check_note *note = room;
     check_lock();
     if (contact->buffer.type)
         access_contact(contact, false);
@@ -153,7 +153,7 @@ static void on_contact_begin(const struct contact *contact, void *room)
 
 static void on_contact_learn(const struct contact *contact, int job_rank, const void *room)
 {
-    const struct note *note = room;
+    const struct check_note *note = room;
     check_lock();
     strand_acquire((const struct clock *)(const void *)(note + 1));
     if (contact->kind == CONTACT_FENCE) {
@@ -195,7 +195,7 @@ void check_setup(void (*listener)(const char *headline, const char *text))
     shadow_setup();
     place_setup();
     finding_setup(listener);
-    contacts.note_bytes = sizeof(struct note) + clock_bytes;
+    contacts.note_bytes = sizeof(struct check_note) + clock_bytes;
     contact_observe(&contacts);
     event_observe(on_event);
     call_observe(&calls);

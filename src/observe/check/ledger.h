@@ -79,8 +79,7 @@ struct account *ledger_use(struct ledger *ledger, int rank);
 uint32_t ledger_local_batch(struct ledger *ledger, struct account *account,
                             struct open_request *request);
 
-/* Completes the operations to `rank` or EVENT_ALL_RANKS: at the origin, and at the target if asked.
- */
+/* Completes the operations to `rank` or EVENT_ALL_RANKS at the origin, and there too if asked. */
 void ledger_complete(struct ledger *ledger, int rank, bool at_target);
 
 /* The program has learnt that the request is complete. */

@@ -1,4 +1,4 @@
-/* Whichever side comes first makes the pairing, and the target's wait frees it. */
+/* Whichever rank comes first makes the pairing, and the target's wait frees it. */
 #include "observe/check/pairing.h"
 
 #include "observe/check/access.h"

@@ -43,7 +43,7 @@ static const struct {
 };
 
 /* One of the two accesses. */
-struct side_of_conflict {
+struct contender {
     const struct mark *mark;
     const struct site *site;
     char does[200];
@@ -68,9 +68,9 @@ static const char *deed(struct traits traits)
     return traits.use == USE_ATOMIC && !rule_writes(traits) ? deeds[USE_LOAD] : deeds[traits.use];
 }
 
-static void describe(struct side_of_conflict *side, const struct ledger *ledger)
+static void describe(struct contender *one, const struct ledger *ledger)
 {
-    struct traits traits = side->site->traits;
+    struct traits traits = one->site->traits;
     char manner[100] = "", through[100] = "";
     if (traits.use == USE_ATOMIC)
         snprintf(manner, sizeof manner, " (%s on %s)",
@@ -79,11 +79,11 @@ static void describe(struct side_of_conflict *side, const struct ledger *ledger)
     else if (traits.flags & TRAIT_UNCHECKED)
         snprintf(manner, sizeof manner, " with MPI_MODE_NOCHECK");
 
-    const struct ledger *used = ledger_by_id(side->mark->window);
+    const struct ledger *used = ledger_by_id(one->mark->window);
     if (!rule_is_plain(traits) && used != ledger)
         snprintf(through, sizeof through, ", %s %.60s", rule_is_buffer(traits) ? "on" : "through",
                  used ? window_label(used->window) : "another window");
-    snprintf(side->does, sizeof side->does, "%s%s%s", deed(traits), manner, through);
+    snprintf(one->does, sizeof one->does, "%s%s%s", deed(traits), manner, through);
 }
 
 /* The rank of the window whose part holds `key`, and where that part starts. */
@@ -143,21 +143,21 @@ static const char *completing_call(struct traits traits)
     return local ? "MPI_Win_flush_local or MPI_Win_unlock" : "MPI_Win_flush or MPI_Win_unlock";
 }
 
-static void advise(char *text, size_t size, const struct side_of_conflict sides[2])
+static void advise(char *text, size_t size, const struct contender both[2])
 {
-    const struct site *first = sides[0].site;
+    const struct site *first = both[0].site;
     struct traits traits = first->traits;
-    bool one_rank = first->rank == sides[1].site->rank;
+    bool one_rank = first->rank == both[1].site->rank;
     const char *note = traits.flags & TRAIT_REQUESTED && traits.use == USE_PUT
                            ? "; waiting on its request completes it only at the origin"
                            : "";
     if (rule_is_plain(traits) && !one_rank)
         snprintf(text, size,
                  "order them with MPI_Win_sync, MPI_Barrier and MPI_Win_sync, or MPI_Win_fence");
-    else if (one_rank && !sides[0].mark->batch)
+    else if (one_rank && !both[0].mark->batch)
         snprintf(text, size,
                  "make one thread wait for the other (a barrier, a join or a mutex), after %s",
-                 completing_call(rule_is_plain(traits) ? sides[1].site->traits : traits));
+                 completing_call(rule_is_plain(traits) ? both[1].site->traits : traits));
     else if (one_rank)
         snprintf(text, size, "complete the %s first, with %s%s", first->call,
                  completing_call(traits), note);
@@ -188,23 +188,23 @@ static void report(const struct mark *own, const struct conflict *conflict,
 {
     const struct mark *other = &conflict->other;
     bool swap = belongs_first(site_at(own->site), site_at(other->site));
-    struct side_of_conflict sides[2];
+    struct contender both[2];
     char bytes[300], fix[300];
     struct finding finding = {.rule = faults[conflict->fault].rule, .fix = fix};
     for (int i = 0; i < 2; i++) {
-        sides[i].mark = i != swap ? own : other;
-        sides[i].site = site_at(sides[i].mark->site);
-        finding.parties[i] = (struct party){sides[i].mark->site, sides[i].does};
+        both[i].mark = i != swap ? own : other;
+        both[i].site = site_at(both[i].mark->site);
+        finding.parties[i] = (struct party){both[i].mark->site, both[i].does};
     }
     if (!finding_is_new(&finding))
         return;
-    describe(&sides[0], ledger);
-    describe(&sides[1], ledger);
+    describe(&both[0], ledger);
+    describe(&both[1], ledger);
     describe_bytes(bytes, sizeof bytes, conflict, ledger, job.rank);
     if (faults[conflict->fault].fix)
         finding.fix = faults[conflict->fault].fix;
     else
-        advise(fix, sizeof fix, sides);
+        advise(fix, sizeof fix, both);
     finding_print(&finding, "%s %s", faults[conflict->fault].headline, bytes);
 }
 

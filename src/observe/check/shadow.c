@@ -14,7 +14,7 @@ enum {
     CHUNK_BYTES = CHUNK_GRANULES * SHADOW_GRANULE,
     BUCKETS = 1 << 18,
     MOST_OF_A_SITE = 16, /* entries in a granule, beyond which some lose their exact moment */
-    FEWEST_TO_SWEEP = 4096,
+    FEWEST_TO_TIDY = 4096,
 };
 
 struct entry {
@@ -46,7 +46,7 @@ static struct heap_list *buckets;
 
 /* The granules in which this rank has recorded buffers outside windows. */
 static struct table littered;
-static size_t sweep_at = FEWEST_TO_SWEEP;
+static size_t tidy_at = FEWEST_TO_TIDY;
 
 void shadow_setup(void)
 {
@@ -258,7 +258,7 @@ static void record(struct visit *visit, const struct stroke *stroke)
 }
 
 /* Returns whether the granule still has a buffer outside windows. */
-static bool sweep_granule(uint64_t key)
+static bool tidy_granule(uint64_t key)
 {
     struct visit visit = visit_begin(key);
     bool left = false;
@@ -277,15 +277,15 @@ static bool sweep_granule(uint64_t key)
 static void note_litter(uint64_t key)
 {
     table_put(&littered, key, NULL);
-    if (littered.count < sweep_at)
+    if (littered.count < tidy_at)
         return;
     struct table old = littered;
     littered = (struct table){0};
     TABLE_EACH (slot, &old)
-        if (sweep_granule(slot->key))
+        if (tidy_granule(slot->key))
             table_put(&littered, slot->key, NULL);
     table_clear(&old);
-    sweep_at = FEWEST_TO_SWEEP + 2 * littered.count;
+    tidy_at = FEWEST_TO_TIDY + 2 * littered.count;
 }
 
 void shadow_flush(struct stroke *stroke)

@@ -41,8 +41,7 @@ void shadow_setup(void);
 void shadow_begin(struct stroke *stroke, struct mark mark, enum stroke_mode mode);
 void shadow_add(struct stroke *stroke, uint64_t key, size_t size);
 
-/* Finishes the bytes added so far. Afterwards the conflicts are all there, and the mark may change.
- */
+/* Finishes the bytes added so far. Then the conflicts are all there, and the mark may change. */
 void shadow_flush(struct stroke *stroke);
 
 /* Drops the records of memory that leaves its last window. */

@@ -43,7 +43,7 @@ static void perform(struct held *held, enum completion completion)
         act(held);
         return;
     }
-    struct batch batch = {0};
+    struct held_batch batch = {0};
     bool others_stay = completion == COMPLETE_LOCALLY || completion == COMPLETE_FOR_PARCELS;
     ordering_take(&held->queue->accumulates, held, others_stay, &batch);
     for (size_t i = 0; i < batch.count; i++) {
@@ -168,16 +168,16 @@ void backlog_hold(struct backlog *backlog, struct operation *operation)
         *operation->request = request_for(held);
 }
 
-static void gather_list(struct link *list, struct batch *batch)
+static void gather_list(struct link *list, struct held_batch *batch)
 {
     LIST_EACH (link, list) {
         struct held *held = CONTAINER_OF(link, struct held, in_queue);
         held->in_batch = true;
-        batch_add(batch, held);
+        held_batch_add(batch, held);
     }
 }
 
-static void gather(struct queue *queue, enum completion completion, struct batch *batch)
+static void gather(struct queue *queue, enum completion completion, struct held_batch *batch)
 {
     gather_list(&queue->incomplete, batch);
     if (completion != COMPLETE_LOCALLY)
@@ -186,14 +186,14 @@ static void gather(struct queue *queue, enum completion completion, struct batch
 
 void backlog_complete(struct backlog *backlog, int rank, enum completion completion)
 {
-    struct batch batch = {0};
+    struct held_batch batch = {0};
     size_t booked = 0;
     if (rank == EVENT_ALL_RANKS)
         for (struct queue *queue = backlog->used; queue; queue = queue->next)
             gather(queue, completion, &batch);
     else if (backlog->queues[rank])
         gather(backlog->queues[rank], completion, &batch);
-    batch_sort(&batch);
+    held_batch_sort(&batch);
 
     /* A lone operation draws no number, so that polling does not change later shuffles. */
     for (size_t left = batch.count; left > 0; left--) {

@@ -137,7 +137,7 @@ void held_fail(const char *call, int origin, int error)
                          origin));
 }
 
-void batch_add(struct batch *batch, struct held *held)
+void held_batch_add(struct held_batch *batch, struct held *held)
 {
     if (batch->count == batch->capacity) {
         batch->capacity = max_size(16, 2 * batch->capacity);
@@ -153,7 +153,7 @@ static int compare_ages(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void batch_sort(struct batch *batch)
+void held_batch_sort(struct held_batch *batch)
 {
     if (batch->count > 1)
         qsort(batch->members, batch->count, sizeof *batch->members, compare_ages);

@@ -61,14 +61,14 @@ void held_fail(const char *call, int origin, int error);
 size_t held_count(void);
 
 /* An array that grows. All zero is an empty one. */
-struct batch {
+struct held_batch {
     struct held **members;
     size_t count, capacity;
 };
 
-void batch_add(struct batch *batch, struct held *held);
+void held_batch_add(struct held_batch *batch, struct held *held);
 
 /* The oldest comes first. */
-void batch_sort(struct batch *batch);
+void held_batch_sort(struct held_batch *batch);
 
 #endif

@@ -75,17 +75,17 @@ static void add_to_index(struct sequence *sequence, struct held *held)
 }
 
 /* Its spans stay, to find its own predecessors with. */
-static void take(struct sequence *sequence, struct held *held, struct batch *batch)
+static void take(struct sequence *sequence, struct held *held, struct held_batch *batch)
 {
     struct span **index = &sequence->index[class_of(held)];
     for (size_t i = 0; i < held->span_count; i++)
         *index = span_remove(*index, &held->spans[i]);
     list_remove(&held->in_sequence);
-    batch_add(batch, held);
+    held_batch_add(batch, held);
 }
 
 static void take_predecessors(struct sequence *sequence, const struct held *held,
-                              struct batch *batch)
+                              struct held_batch *batch)
 {
     for (unsigned older = 0; older < CLASSES; older++) {
         for (size_t i = 0; held->follows >> older & 1 && i < held->span_count; i++) {
@@ -96,7 +96,7 @@ static void take_predecessors(struct sequence *sequence, const struct held *held
     }
 }
 
-static void take_exactly(struct sequence *sequence, struct held *held, struct batch *batch)
+static void take_exactly(struct sequence *sequence, struct held *held, struct held_batch *batch)
 {
     for (struct link *link = &held->in_sequence;
          link != &sequence->members && !member_at(link)->indexed; link = link->previous)
@@ -104,10 +104,11 @@ static void take_exactly(struct sequence *sequence, struct held *held, struct ba
     take(sequence, held, batch);
     for (size_t i = 0; i < batch->count; i++)
         take_predecessors(sequence, batch->members[i], batch);
-    batch_sort(batch);
+    held_batch_sort(batch);
 }
 
-void ordering_take(struct sequence *sequence, struct held *held, bool exactly, struct batch *batch)
+void ordering_take(struct sequence *sequence, struct held *held, bool exactly,
+                   struct held_batch *batch)
 {
     if (!exactly && held->follows == EVERY_CLASS)
         while (sequence->members.next != &held->in_sequence)

@@ -22,6 +22,7 @@ void ordering_add(struct sequence *sequence, struct held *held);
  * Takes `held` out of the sequence, with all that must be performed before it, and puts them in the
  * empty batch, the oldest first. Unless `exactly`, it may take other older ones too.
  */
-void ordering_take(struct sequence *sequence, struct held *held, bool exactly, struct batch *batch);
+void ordering_take(struct sequence *sequence, struct held *held, bool exactly,
+                   struct held_batch *batch);
 
 #endif

@@ -9,7 +9,7 @@ static bool outranks(const struct span *a, const struct span *b)
 }
 
 /* Under which child of `root` the span belongs. */
-static int side_of(const struct span *root, const struct span *span)
+static int branch_for(const struct span *root, const struct span *span)
 {
     if (span->low != root->low)
         return span->low > root->low;
@@ -20,8 +20,8 @@ static struct span *summarize(struct span *root)
 {
     root->highest = root->high;
     root->oldest = root->serial;
-    for (int side = 0; side < 2; side++) {
-        const struct span *child = root->children[side];
+    for (int branch = 0; branch < 2; branch++) {
+        const struct span *child = root->children[branch];
         if (child && child->highest > root->highest)
             root->highest = child->highest;
         if (child && child->oldest < root->oldest)
@@ -36,12 +36,12 @@ struct span *span_add(struct span *set, struct span *span)
         span->children[0] = span->children[1] = NULL;
         return summarize(span);
     }
-    int side = side_of(set, span);
-    struct span *child = set->children[side] = span_add(set->children[side], span);
+    int branch = branch_for(set, span);
+    struct span *child = set->children[branch] = span_add(set->children[branch], span);
     if (!outranks(child, set))
         return summarize(set);
-    set->children[side] = child->children[!side];
-    child->children[!side] = summarize(set);
+    set->children[branch] = child->children[!branch];
+    child->children[!branch] = summarize(set);
     return summarize(child);
 }
 
@@ -61,8 +61,8 @@ struct span *span_remove(struct span *set, struct span *span)
 {
     if (set == span)
         return join(span->children[0], span->children[1]);
-    int side = side_of(set, span);
-    set->children[side] = span_remove(set->children[side], span);
+    int branch = branch_for(set, span);
+    set->children[branch] = span_remove(set->children[branch], span);
     return summarize(set);
 }
 

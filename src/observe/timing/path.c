@@ -26,7 +26,7 @@ static void take_up(uint64_t *place)
     path_learn(load_relaxed(place));
 }
 
-static void leave_at(uint64_t *place)
+static void pass_on(uint64_t *place)
 {
     uint64_t seen = load_relaxed(place);
     while (seen < timing_rank->path)
@@ -49,13 +49,13 @@ static void on_lock(const struct event *event, struct window_record *record)
 static void on_unlock(const struct event *event, struct window_record *record)
 {
     if (event->rank == EVENT_ALL_RANKS) {
-        leave_at(&record->unlocked_all);
+        pass_on(&record->unlocked_all);
         return;
     }
-    leave_at(&record->targets[event->rank].unlocked);
+    pass_on(&record->targets[event->rank].unlocked);
     if (event->exclusive) {
-        leave_at(&record->targets[event->rank].unlocked_exclusive);
-        leave_at(&record->unlocked_exclusive);
+        pass_on(&record->targets[event->rank].unlocked_exclusive);
+        pass_on(&record->unlocked_exclusive);
     }
 }
 
@@ -125,7 +125,7 @@ static void before_move(const struct operation *operation, struct target_record 
     stamp(target, places.first);
     stamp(target, places.last);
     heap_unlock(&target->lock);
-    leave_at(&target->written);
+    pass_on(&target->written);
 }
 
 static void after_move(const struct operation *operation, struct target_record *target)

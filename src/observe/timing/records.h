@@ -72,7 +72,7 @@ struct slice {
     int peer; /* a job rank, or NO_PEER */
 };
 
-struct mark {
+struct timeline_mark {
     uint32_t next;
     uint32_t thread;
     uint64_t time;

@@ -181,8 +181,8 @@ void timing_mark(const char *headline, const char *text)
     if (!settings.trace || !timing_rank || fetch_add(&count, 1) >= MOST_MARKS)
         return;
     size_t headline_size = strlen(headline) + 1, text_size = strlen(text) + 1;
-    uint32_t reference = heap_alloc(sizeof(struct mark) + headline_size + text_size);
-    struct mark *mark = heap_at(reference);
+    uint32_t reference = heap_alloc(sizeof(struct timeline_mark) + headline_size + text_size);
+    struct timeline_mark *mark = heap_at(reference);
     mark->thread = calls_thread();
     mark->time = clock_ns();
     memcpy(mark->texts, headline, headline_size);

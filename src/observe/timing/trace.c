@@ -238,8 +238,8 @@ static void write_frame(struct writer *writer, const struct frame *frame)
     write_activity(writer, slice);
 }
 
-static void write_instant(struct writer *writer, const char *category, const struct mark *mark,
-                          const char *name, const char *text)
+static void write_instant(struct writer *writer, const char *category,
+                          const struct timeline_mark *mark, const char *name, const char *text)
 {
     begin_event(writer, 'i', category, thread_track(writer->rank, mark->thread),
                 &(struct slice){.start = mark->time});
@@ -252,14 +252,14 @@ static void write_instant(struct writer *writer, const char *category, const str
 static void write_notices(struct writer *writer, const struct recorded_rank *rank)
 {
     const struct job_rank *state = job_rank(writer->rank);
-    const struct mark end = {.time = rank->end};
+    const struct timeline_mark end = {.time = rank->end};
     char text[160];
     if (rank->record->dropped) {
         snprintf(text, sizeof text,
                  "%" PRIu64 " dropped from here on: the rank has used its share of "
                  "ORIEL_TRACE_EVENTS=%" PRIu64,
                  rank->record->dropped, settings.trace_events);
-        write_instant(writer, "limit", &(struct mark){.time = rank->record->first_drop},
+        write_instant(writer, "limit", &(struct timeline_mark){.time = rank->record->first_drop},
                       "events dropped", text);
     }
     if (state->state == JOB_ABORTED) {
@@ -282,7 +282,7 @@ static void write_rank(struct writer *writer, const struct recorded_rank *rank)
         if (frame->function)
             write_frame(writer, frame);
     }
-    EACH_RECORD (const struct mark, mark, record->marks)
+    EACH_RECORD (const struct timeline_mark, mark, record->marks)
         write_instant(writer, "finding", mark, mark->texts, strchr(mark->texts, 0) + 1);
     write_notices(writer, rank);
 }
