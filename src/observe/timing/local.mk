@@ -9,6 +9,7 @@ core_sources += src/observe/timing/report.c src/observe/timing/report.h
 core_sources += src/observe/timing/slices.c
 core_sources += src/observe/timing/timing.h
 core_sources += src/observe/timing/trace.c
+core_sources += src/observe/timing/trace_file.c
 core_sources += src/observe/timing/traffic.c
 
 # The two halves of the timeline's page, as the arrays timeline_html and timeline_js.

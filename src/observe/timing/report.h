@@ -52,4 +52,7 @@ void profile_print_windows(FILE *out, FILE *hints, const struct recording *run);
 void trace_write_json(FILE *out, const struct recording *run);
 void trace_write_page(FILE *out, const struct recording *run);
 
+/* trace_file.c. It closes the file, and fails as timing_prepare does. */
+bool trace_file_write(const struct recording *run);
+
 #endif
