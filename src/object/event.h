@@ -15,13 +15,12 @@
 enum event_kind {
     EVENT_AFTER_CREATE, /* collective; `detail` is the struct comm */
     EVENT_BEFORE_FREE,
-    EVENT_AFTER_FREE,    /* all ranks have called MPI_Win_free; the window still exists */
-    EVENT_ATTACH,        /* before; `detail` is the struct region */
-    EVENT_DETACH,        /* likewise */
-    EVENT_ISSUE,         /* just before EVENT_OPERATION, when no observer can have held it */
-    EVENT_OPERATION,     /* `detail` is the struct operation; an observer may set its `held` */
-    EVENT_OPERATION_END, /* unless it was held */
-    EVENT_BEFORE_MOVE,   /* around operation_perform, whoever calls it; `detail` as above */
+    EVENT_AFTER_FREE,  /* all ranks have called MPI_Win_free; the window still exists */
+    EVENT_ATTACH,      /* before; `detail` is the struct region */
+    EVENT_DETACH,      /* likewise */
+    EVENT_ISSUE,       /* just before EVENT_OPERATION, when no observer can have held it */
+    EVENT_OPERATION,   /* `detail` is the struct operation; an observer may set its `held` */
+    EVENT_BEFORE_MOVE, /* around operation_perform, whoever calls it; `detail` as above */
     EVENT_AFTER_MOVE,
     EVENT_BEFORE_FENCE, /* with `assertions` */
     EVENT_AFTER_FENCE,

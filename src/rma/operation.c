@@ -245,8 +245,7 @@ int operation_issue(const struct given *given)
         TRY(check_accumulate(&operation, given));
     TRY(check_sizes(&operation));
 
-    bool acts = given->rank != MPI_PROC_NULL;
-    if (acts) {
+    if (given->rank != MPI_PROC_NULL) {
         TRY(check_target(&operation, given));
         EVENT(EVENT_ISSUE, operation.window, given->rank, .detail = &operation);
         EVENT(EVENT_OPERATION, operation.window, given->rank, .detail = &operation);
@@ -258,7 +257,5 @@ int operation_issue(const struct given *given)
         *given->request = request_born_complete();
         EVENT(EVENT_REQUEST, .detail = *given->request);
     }
-    if (acts)
-        EVENT(EVENT_OPERATION_END, operation.window, given->rank, .detail = &operation);
     return MPI_SUCCESS;
 }

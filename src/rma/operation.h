@@ -55,7 +55,7 @@ struct operation {
     const void *compare;
     MPI_Op op;
     size_t bytes;         /* that move; an accumulate that fetches may update fewer */
-    MPI_Request *request; /* NULL unless request-based; set before EVENT_OPERATION_END */
+    MPI_Request *request; /* NULL unless request-based */
     bool held;            /* by an observer, which will perform it and has set `*request` */
     void *checked;        /* the checker's record; a held copy keeps it */
     struct slice *traced; /* the trace's, likewise */
