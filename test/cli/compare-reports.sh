@@ -56,6 +56,20 @@ END
 run oriel-compare --from r.json
 cmp stdout table
 
+# An edited file is read as saved by any editor, or refused with the cause.
+printf '\xef\xbb\xbf' | cat - known.json >edited.json
+run oriel-compare --from edited.json
+cmp stdout table
+while IFS='|' read -r name message; do
+    sed "s/\"name\": \"B\"/\"name\": $name/" known.json >edited.json
+    run oriel-compare --from edited.json
+    expect_status 2
+    expect_stderr "$message"
+done <<'END'
+null|null stands where text should
+"C"|figures for 'B', which is not among its libraries
+END
+
 # The second library's name stays text in every format, and the page needs nothing else.
 expect_in r.md '^\| row \| limit \| Oriel \| =A\\\|\\<b\\>\\&" \| B \|'
 expect_in r.csv "^put/8/flush/allocate,2,\"'=A\|<b>&\"\"\",ns,40,"

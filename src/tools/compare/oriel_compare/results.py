@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 
 FORMAT = 1
@@ -101,6 +101,21 @@ class Results:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
 
 
+def check_texts(results: Results) -> None:
+    """What an edit of the file, such as renaming a library, is likely to break."""
+    texts = [results.command, results.date, results.cpu]
+    texts += [text for library in results.libraries for text in astuple(library)]
+    texts += [row.name for row in results.rows]
+    cells = [(name, cell) for row in results.rows for name, cell in row.cells.items()]
+    texts += [cell.failure for _, cell in cells if cell.failure]
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"{json.dumps(text)} stands where text should")
+    for name, _ in cells:
+        if name not in results.names:
+            raise ValueError(f"it has figures for {name!r}, which is not among its libraries")
+
+
 def load(path: Path) -> Results:
     try:
         data = json.loads(path.read_bytes())
@@ -113,6 +128,8 @@ def load(path: Path) -> Results:
                 for name, cell in row["cells"].items()
             }
         data["rows"] = [Row(**row) for row in data["rows"]]
-        return Results(**data)
+        results = Results(**data)
+        check_texts(results)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CompareError(f"{path} was not written by oriel-compare --json: {error}") from error
+    return results
