@@ -5,6 +5,7 @@
 
 #include "op/half.h"
 #include "op/loop.h"
+#include "op/sift.h"
 
 /* The elements. */
 
@@ -85,7 +86,7 @@ COMPLEX_OF(extended);
 
 #define COPY_PAIR(T, a, b) (b).value = (a).value, (b).index = (a).index
 #define KEEP_BETTER(T, a, b, better)                                   \
-    if ((better) || ((a).value == (b).value && (a).index < (b).index)) \
+    if ((better) || ((a).index < (b).index && (a).value == (b).value)) \
     COPY_PAIR(T, a, b)
 #define MINLOC(T, a, b) KEEP_BETTER(T, a, b, (a).value < (b).value)
 #define MAXLOC(T, a, b) KEEP_BETTER(T, a, b, (a).value > (b).value)
@@ -124,10 +125,10 @@ REAL_KERNELS(VECTOR_KERNEL, f64, )
 REAL_KERNELS(SCALAR_KERNEL, f128, )
 REAL_KERNELS(SCALAR_KERNEL, extended, )
 
-#define PAIR_KERNELS(V, I)                                                 \
-    PAIR_OF(V, I);                                                         \
-    STRIDED_LOOP(minloc_##V##_##I, pair_##V##_##I, MINLOC, "GCC unroll 4") \
-    STRIDED_LOOP(maxloc_##V##_##I, pair_##V##_##I, MAXLOC, "GCC unroll 4")
+#define PAIR_KERNELS(V, I)                                           \
+    PAIR_OF(V, I);                                                   \
+    SIFTED_KERNEL(minloc_##V##_##I, pair_##V##_##I, V, I, MINLOC, <) \
+    SIFTED_KERNEL(maxloc_##V##_##I, pair_##V##_##I, V, I, MAXLOC, >)
 #define PADDED_PAIR_KERNELS(V, I) \
     PAIR_KERNELS(V, I)            \
     SCALAR_KERNEL(replace_##V##_##I, pair_##V##_##I, COPY_PAIR)
@@ -136,9 +137,13 @@ PAIR_KERNELS(i32, i32)
 PADDED_PAIR_KERNELS(i64, i32)
 PAIR_KERNELS(f32, i32)
 PADDED_PAIR_KERNELS(f64, i32)
-PADDED_PAIR_KERNELS(extended, i32)
 PAIR_KERNELS(f32, f32)
 PAIR_KERNELS(f64, f64)
+
+PAIR_OF(extended, i32);
+SCALAR_KERNEL(minloc_extended_i32, pair_extended_i32, MINLOC)
+SCALAR_KERNEL(maxloc_extended_i32, pair_extended_i32, MAXLOC)
+SCALAR_KERNEL(replace_extended_i32, pair_extended_i32, COPY_PAIR)
 
 /* Replacing moves bytes, so there is one kernel for each width. */
 #define REPLACE_KERNEL(width)                                                        \

@@ -65,8 +65,9 @@ enum op_code {
 
 /*
  * Sets inout[i] = in[i] op inout[i] for `count` elements that start a stride of bytes apart, at any
- * alignment. The two arrays must not overlap. A pair's padding is neither read nor written. Integer
- * arithmetic wraps. Vector instructions are used when both strides equal the element's size.
+ * alignment. The two arrays must not overlap. A pair's padding is never written, and the last
+ * one's is not read. Integer arithmetic wraps. Vector instructions are used when both strides equal
+ * the element's extent.
  */
 typedef void op_kernel(char *inout, ptrdiff_t inout_stride, const char *in, ptrdiff_t in_stride,
                        size_t count);

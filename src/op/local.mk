@@ -8,3 +8,5 @@ core_sources += src/op/loop.c
 core_sources += src/op/loop.h
 core_sources += src/op/op.c
 core_sources += src/op/op.h
+core_sources += src/op/sift.c
+core_sources += src/op/sift.h

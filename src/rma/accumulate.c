@@ -54,13 +54,15 @@ void accumulate_array(const struct array_update *update)
     ptrdiff_t stride = (ptrdiff_t)update->size;
     for (size_t done = 0; done < update->bytes; done += ARRAY_STEP) {
         size_t bytes = min_size(update->bytes - done, ARRAY_STEP);
+        size_t count = bytes >> __builtin_ctzl(update->size);
         char *target = update->target + done;
         uint32_t stripes = guard_lock(update->guard, update->position + done, bytes);
-        if (update->result)
+        if (update->result && update->fetch)
+            update->fetch(update->result + done, stride, target, stride, count);
+        else if (update->result)
             copy_bytes(update->result + done, target, bytes);
-        if (update->kernel) /* every size is a power of two */
-            update->kernel(target, stride, update->origin + done, stride,
-                           bytes >> __builtin_ctzl(update->size));
+        if (update->kernel)
+            update->kernel(target, stride, update->origin + done, stride, count);
         guard_unlock(update->guard, stripes);
     }
 }

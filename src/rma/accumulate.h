@@ -5,16 +5,17 @@
 #include "rma/element.h"
 #include "rma/operation.h"
 
-/* Elements without padding, side by side in every buffer. */
+/* Predefined elements, side by side in every buffer. */
 struct array_update {
     struct guard *guard;
     uintptr_t position; /* the address of `target` in its owner's process */
     char *target;
     const char *origin;
-    char *result; /* or NULL */
-    size_t bytes;
-    size_t size;       /* of an element */
+    char *result;      /* or NULL */
+    size_t bytes;      /* with all padding */
+    size_t size;       /* the extent of an element, which is a power of two */
     op_kernel *kernel; /* NULL for MPI_NO_OP */
+    op_kernel *fetch;  /* copies elements that have padding; NULL for the others */
 };
 
 /*

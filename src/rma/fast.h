@@ -110,7 +110,8 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
     accumulate_array(
         &(struct array_update){target->guard, target->address + offset, target->base + offset,
                                given.origin.base, result, (size_t)given.target.count * size, size,
-                               code == OP_NO_OP ? NULL : op_kernels[type->element][code]});
+                               code == OP_NO_OP ? NULL : op_kernels[type->element][code],
+                               padded ? op_kernels[type->element][OP_REPLACE] : NULL});
     return true;
 }
 
@@ -118,16 +119,20 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
 ALWAYS_INLINE bool fast_operation(struct given given)
 {
     size_t size = datatype_dense_size(given.target.type);
-    bool padded = UNLIKELY(!size) && given.kind >= OPERATION_ACCUMULATE &&
-                  given.target.count == 1 && element_of(given.target.type);
-    if (padded) /* a pair, as for MPI_MAXLOC */
-        size = (size_t)datatype_of(given.target.type)->true_ub;
+    size_t padding = 0;
+    bool padded =
+        UNLIKELY(!size) && given.kind >= OPERATION_ACCUMULATE && element_of(given.target.type);
+    if (padded) { /* pairs, as for MPI_MAXLOC */
+        const struct datatype *pair = datatype_of(given.target.type);
+        size = (size_t)(given.target.count == 1 ? pair->true_ub : pair->extent);
+        padding = size - (size_t)pair->true_ub;
+    }
     if (UNLIKELY(!size || !fast_buffers(given)))
         return false;
     struct target *target = fast_target_of(given);
     size_t bytes = (size_t)given.target.count * size;
     size_t offset;
-    if (UNLIKELY(!target || !fast_offset(target, given.displacement, 0, bytes, &offset)))
+    if (UNLIKELY(!target || !fast_offset(target, given.displacement, 0, bytes - padding, &offset)))
         return false;
 
     if (given.kind <= OPERATION_GET)

@@ -137,10 +137,39 @@ static void sums_keep_their_precision(void)
     }
 }
 
+/* The last pair's padding need not be in the window, but its index must. */
+static void pairs_may_end_with_the_window(void)
+{
+    struct pair {
+        double value;
+        int index;
+    } given[LENGTH], held[LENGTH];
+    for (int i = 0; i < LENGTH; i++)
+        given[i] = (struct pair){i % 20 == 6, i};
+    size_t padding = sizeof(struct pair) - offsetof(struct pair, index) - sizeof(int);
+    FOR_EACH_WINDOW (w, sizeof held - padding, 1) {
+        MPI_Win_set_errhandler(w.win, MPI_ERRORS_RETURN);
+        MPI_Win_lock_all(0, w.win);
+        for (size_t shift = 0; shift < 2; shift++) {
+            int class;
+            MPI_Error_class(MPI_Accumulate(given, LENGTH, MPI_DOUBLE_INT, next_rank(),
+                                           window_disp(&w, next_rank(), shift), LENGTH,
+                                           MPI_DOUBLE_INT, MPI_MAXLOC, w.win),
+                            &class);
+            EXPECT_EQ(class, shift ? MPI_ERR_RMA_RANGE : MPI_SUCCESS);
+        }
+        MPI_Win_unlock_all(w.win);
+        window_load(&w, held);
+        for (int i = 0; i < LENGTH; i++)
+            EXPECT_EQ(held[i].index, i % 20 == 6 ? i : 0);
+    }
+}
+
 static const struct test_case cases[] = {
     CASE(every_operation_on_every_type),
     CASE(compare_and_swap_on_every_type),
     CASE(sums_keep_their_precision),
+    CASE(pairs_may_end_with_the_window),
 };
 
 int main(int argc, char **argv)

@@ -224,6 +224,46 @@ START_TEST(kernels_match_plain_arithmetic)
 }
 END_TEST
 
+static void store_pair(char *pair, const struct field form[2], int value, int index)
+{
+    store(pair, &form[0], value);
+    store(pair, &form[1], index);
+}
+
+/* Among pairs that change nothing, one wins: by its value, or by its index in a tie. */
+static void check_lone_winner(const struct type *type, MPI_Op op, size_t winner, bool tie)
+{
+    enum { PAIRS = 50, ROOM = PAIRS * 32 };
+    char in[ROOM], inout[ROOM], expected[ROOM];
+    const struct field *form = forms[element_of(type->handle)];
+    int better = op == MPI_MINLOC ? -1 : 1;
+    memset(in, 0x7f, ROOM);
+    memset(inout, 0x80, ROOM);
+    for (size_t i = 0; i < PAIRS; i++) {
+        store_pair(&inout[i * type->extent], form, 0, 0);
+        store_pair(&in[i * type->extent], form, i % 2 ? -better : 0, i % 2 ? -1 : (int)i % 4);
+    }
+    memcpy(expected, inout, ROOM);
+    store_pair(&in[winner * type->extent], form, tie ? 0 : better, tie ? -1 : 1);
+    store_pair(&expected[winner * type->extent], form, tie ? 0 : better, tie ? -1 : 1);
+
+    ptrdiff_t stride = (ptrdiff_t)type->extent;
+    op_kernel_for(op, type->handle)(inout, stride, in, stride, PAIRS);
+    for (size_t at = 0; at < PAIRS * type->extent; at += type->extent)
+        for (size_t i = 0; i < 2; i++)
+            if (load(&inout[at], &form[i]) != load(&expected[at], &form[i]))
+                ck_abort_msg("%s on %s is wrong when pair %zu wins", op_name(op), type->name,
+                             winner);
+}
+
+START_TEST(a_lone_better_pair_is_found_anywhere)
+{
+    for (size_t t = 0; t < COUNT_OF(types); t++)
+        for (size_t i = 0; i < 200 && op_kernel_for(MPI_MINLOC, types[t].handle); i++)
+            check_lone_winner(&types[t], i % 2 ? MPI_MINLOC : MPI_MAXLOC, i / 4, i / 2 % 2);
+}
+END_TEST
+
 START_TEST(allows_what_the_standard_allows)
 {
     /* A letter for each of `ops`, and then one for compare-and-swap. */
@@ -297,6 +337,6 @@ START_TEST(halves_round_to_nearest_even)
 }
 END_TEST
 
-UNIT_SUITE("kernel", kernels_match_plain_arithmetic, allows_what_the_standard_allows,
-           only_predefined_operations_have_kernels, real16_has_113_bits,
-           halves_have_their_ieee_values, halves_round_to_nearest_even)
+UNIT_SUITE("kernel", kernels_match_plain_arithmetic, a_lone_better_pair_is_found_anywhere,
+           allows_what_the_standard_allows, only_predefined_operations_have_kernels,
+           real16_has_113_bits, halves_have_their_ieee_values, halves_round_to_nearest_even)
