@@ -17,6 +17,11 @@
 /* Keeps a value in a register, where the compiler would compute it again at each use. */
 #define KEEP_IN_REGISTER(variable) __asm__("" : "+r"(variable))
 
+/* Keeps two tests apart, where the compiler would spend more instructions on joining them. */
+#define SEPARATE_BRANCHES() __asm__ volatile("")
+
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 /* Declares a global of this library, so that other files reach it without the GOT. */
 #define INTERNAL extern __attribute__((visibility("hidden")))
 

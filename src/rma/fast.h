@@ -26,6 +26,7 @@ ALWAYS_INLINE struct target *fast_target(MPI_Win handle, int rank, unsigned epoc
         return NULL;
     struct target *target = &window->targets[(unsigned)rank];
     KEEP_IN_REGISTER(target);
+    ASSUME(target);
     return LIKELY(epoch_on(window, target) & epochs) ? target : NULL;
 }
 
@@ -33,7 +34,7 @@ ALWAYS_INLINE struct target *fast_target_of(struct given given)
 {
     if (given.requested && UNLIKELY(!given.request))
         return NULL;
-    return fast_target(given.window, given.rank, EPOCH_ACTIVE | EPOCH_PASSIVE);
+    return fast_target(given.window, given.rank, EPOCH_ANY);
 }
 
 /* Whether `bytes` > 0 at `skip` past `displacement` are mapped, and how far from `base`. */
@@ -44,13 +45,22 @@ ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, siz
     if (UNLIKELY(__builtin_mul_overflow(displacement, (MPI_Aint)target->unit, &displacement)))
         return false;
     *offset = (size_t)displacement + skip - target->start;
-    return LIKELY(*offset < open && bytes <= open - *offset &&
-                  load_relaxed(target->alive) == target->serial);
+    if (UNLIKELY(*offset >= open))
+        return false;
+    SEPARATE_BRANCHES();
+    /* Both terms are below 2^63. */
+    return LIKELY(*offset + bytes <= open && load_relaxed(target->alive) == target->serial);
 }
 
 ALWAYS_INLINE bool fast_matches(struct given_buffer buffer, struct given_buffer target)
 {
-    return LIKELY(buffer.base && buffer.type == target.type && buffer.count == target.count);
+    if (UNLIKELY(buffer.type != target.type))
+        return false;
+    SEPARATE_BRANCHES();
+    if (UNLIKELY(buffer.count != target.count))
+        return false;
+    SEPARATE_BRANCHES();
+    return LIKELY(buffer.base);
 }
 
 ALWAYS_INLINE bool fast_buffers(struct given given)

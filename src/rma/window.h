@@ -10,7 +10,7 @@
 #include "rma/control.h"
 
 /* Bits that say why operations may go ahead. */
-enum epoch { EPOCH_ACTIVE = 1, EPOCH_PASSIVE = 2 };
+enum epoch { EPOCH_ACTIVE = 1, EPOCH_PASSIVE = 2, EPOCH_ANY = UINT8_MAX };
 
 /* The kind of access epoch that this rank has opened. */
 enum access {
