@@ -137,7 +137,7 @@ API(Win_detach, MPI_Win win, const void *base)
 static int first_with_memory(const struct window *window)
 {
     for (int rank = 0; rank < window->size; rank++) {
-        if (window->targets[rank].size)
+        if (window_part(window, rank)->size)
             return rank;
     }
     return 0;
@@ -156,7 +156,7 @@ static int shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, MPI
     TRY(check_pointer(unit ? (void *)unit : (void *)wide_unit, "disp_unit"));
     TRY(check_pointer(base, "baseptr"));
 
-    const struct target *target = &window->targets[rank];
+    const struct target *target = window_target(window, rank);
     if (unit && target->unit > INT_MAX)
         return FAIL(MPI_ERR_VALUE_TOO_LARGE, "the displacement unit %zu needs the _c form",
                     target->unit);

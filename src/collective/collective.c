@@ -24,15 +24,30 @@ int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root)
     return schedule_run(&schedule);
 }
 
+static struct buffer *blocks_of(struct schedule *schedule, void *all, size_t each)
+{
+    struct buffer *blocks = schedule_blocks(schedule);
+    for (int rank = 0; rank < schedule->comm->size; rank++)
+        blocks[rank] = buffer_part(buffer_of_bytes(all, 0), (size_t)rank * each, each);
+    return blocks;
+}
+
+int collective_gather_bytes(struct comm *comm, const void *mine, void *all, size_t each)
+{
+    struct schedule schedule;
+    schedule_init(&schedule, comm);
+    collective_announce(comm, COLLECTIVE_GATHER, 0);
+    plan_gather(&schedule, buffer_of_bytes(mine, each),
+                comm->rank == 0 ? blocks_of(&schedule, all, each) : NULL, 0);
+    return schedule_run(&schedule);
+}
+
 int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, size_t each)
 {
     struct schedule schedule;
     schedule_init(&schedule, comm);
-    struct buffer *blocks = schedule_blocks(&schedule);
-    for (int rank = 0; rank < comm->size; rank++)
-        blocks[rank] = buffer_part(buffer_of_bytes(all, 0), (size_t)rank * each, each);
     collective_announce(comm, COLLECTIVE_ALLGATHER, 0);
-    plan_allgather(&schedule, buffer_of_bytes(mine, each), blocks);
+    plan_allgather(&schedule, buffer_of_bytes(mine, each), blocks_of(&schedule, all, each));
     return schedule_run(&schedule);
 }
 

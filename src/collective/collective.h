@@ -14,7 +14,10 @@ struct comm;
 int collective_barrier(struct comm *comm);
 int collective_bcast_bytes(struct comm *comm, void *data, size_t size, int root);
 
-/* Fills `all` with `each` bytes from every rank, in rank order. `mine` may be its own slot. */
+/* Fills rank 0's `all` with `each` bytes from every rank, in rank order. */
+int collective_gather_bytes(struct comm *comm, const void *mine, void *all, size_t each);
+
+/* The same for every rank's `all`. `mine` may be its own slot. */
 int collective_allgather_bytes(struct comm *comm, const void *mine, void *all, size_t each);
 
 /*

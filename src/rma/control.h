@@ -20,12 +20,23 @@ struct directory {
     size_t count;
 };
 
+/* One rank's memory. It is written while the window is made, and never changes. */
+struct window_part {
+    size_t size; /* 0 in a dynamic window */
+    size_t unit;
+    size_t start;      /* from the control block, where the window allocates it; or 0 for none */
+    uintptr_t address; /* in its owner's process */
+    uintptr_t probe;   /* an address that is surely readable there */
+    uint64_t record;   /* of a created window: the offset of its struct region_record */
+};
+
 struct member {
     OWN_LINE uint64_t lock;
     struct claim claim;   /* of writers, on new readers */
     struct claim overdue; /* of all who have waited long, on new writers */
     uint32_t awaited;     /* which lock this rank waits for */
     OWN_LINE struct directory directory;
+    OWN_LINE struct window_part part;
 };
 
 /* What one rank tells another. Each rank writes only its own row of these. */

@@ -42,7 +42,8 @@ ALWAYS_INLINE bool fast_offset(struct target *target, MPI_Aint displacement, siz
                                size_t bytes, size_t *offset)
 {
     size_t open = load_acquire(&target->open);
-    if (UNLIKELY(__builtin_mul_overflow(displacement, (MPI_Aint)target->unit, &displacement)))
+    MPI_Aint unit = (MPI_Aint)load_relaxed(&target->unit); /* a thread may be filling it in */
+    if (UNLIKELY(__builtin_mul_overflow(displacement, unit, &displacement)))
         return false;
     *offset = (size_t)displacement + skip - target->start;
     if (UNLIKELY(*offset >= open))

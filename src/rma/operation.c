@@ -166,7 +166,7 @@ static int check_target(struct operation *operation, const struct given *given)
     struct window *window = operation->window;
     int rank = given->rank;
     TRY(window_check_rank(window, rank));
-    if (epoch_on(window, &window->targets[rank]))
+    if (epoch_on(window, window_target(window, rank)))
         return locate(operation, given->displacement);
 
     /* A faulty call must not open a fence's epoch, but a post may announce an attached region. */

@@ -35,18 +35,29 @@ struct window *window_new(struct comm *comm, int flavor)
     window->flavor = flavor;
     window->has_pointers = flavor == MPI_WIN_FLAVOR_SHARED;
     window->group = group_hold(comm->group);
-    for (int rank = 0; rank < comm->size; rank++) {
-        struct target *target = &window->targets[rank];
-        target->job_rank = comm->group->ranks[rank];
-        target->guard = &job_rank(target->job_rank)->guard;
-        target->alive = &target->serial;
-    }
     return window;
+}
+
+void window_learn_target(struct window *window, int rank)
+{
+    struct target *target = &window->targets[rank];
+    const struct window_part *part = window_part(window, rank);
+    target->job_rank = window->group->ranks[rank];
+    target->guard = &job_rank(target->job_rank)->guard;
+    target->alive = &target->serial;
+    target->size = part->size;
+    store_relaxed(&target->unit, part->unit);
+    target->address = part->address;
+    target->record = part->record;
+    if (part->start) {
+        target->base = (char *)window->control + part->start;
+        store_release(&target->open, part->size);
+    }
 }
 
 void window_destroy(struct window *window)
 {
-    for (int rank = 0; rank < window->size; rank++)
+    for (int rank = 0; !window_flavor_allocates(window->flavor) && rank < window->size; rank++)
         view_drop_all(&window->targets[rank]);
     if (window->region)
         region_withdraw(window->region);
@@ -93,7 +104,7 @@ int window_free(struct window *window)
 
 void *window_shared_memory(struct window *window, int rank)
 {
-    struct target *target = &window->targets[rank];
+    struct target *target = window_target(window, rank);
     window->has_pointers |= rank != window->rank;
     if (!target->record)
         return window->flavor == MPI_WIN_FLAVOR_DYNAMIC ? NULL : target->base;

@@ -28,6 +28,7 @@ struct hold {
     bool unchecked; /* MPI_MODE_NOCHECK: no lock was taken */
 };
 
+/* Zero until window_target has filled it in, except for what the epochs keep here. */
 struct target {
     /*
      * The fast path's picture of the target: `open` bytes from displacement `start` are mapped at
@@ -48,8 +49,8 @@ struct target {
     int job_rank;
 
     struct guard *guard;
-    size_t size;         /* 0 in a dynamic window */
-    uint64_t record;     /* of a created window: the offset of its struct region_record */
+    size_t size; /* as in its struct window_part, like the next */
+    uint64_t record;
     struct range *views; /* of its regions, by address (view.h) */
     unsigned view_count;
     unsigned views_kept;   /* after the last sweep for stale ones */
@@ -109,6 +110,22 @@ int window_free(struct window *window);
 /* The local part of those two: a record with no memory or handle yet, and its end. */
 struct window *window_new(struct comm *comm, int flavor);
 void window_destroy(struct window *window);
+
+void window_learn_target(struct window *window, int rank);
+
+/* A rank learns only of the targets that it uses, so that making a window costs it no more in a
+ * large job. */
+static inline struct target *window_target(struct window *window, int rank)
+{
+    if (UNLIKELY(!window->targets[rank].guard))
+        window_learn_target(window, rank);
+    return &window->targets[rank];
+}
+
+static inline struct window_part *window_part(const struct window *window, int rank)
+{
+    return &window->control->members[rank].part;
+}
 
 /* Where this rank can load and store the memory of `rank`; NULL if it cannot. */
 void *window_shared_memory(struct window *window, int rank);
