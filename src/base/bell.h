@@ -4,7 +4,7 @@
  * Invariant: a thread never sleeps through a change that it waits for. The ringer publishes the
  * change, fences, and reads `sleepers`. The sleeper raises `sleepers` (a full fence), reads
  * `rings`, and only then looks for the change. So either the sleeper sees the change, or the
- * ringer sees the sleeper and advances `rings`, which fails or ends the futex wait. `pending` works
+ * ringer sees the sleeper and advances `rings`, which fails or ends the futex wait. BELL_RUNG works
  * the same way for a poller, which clears it and fences before it looks.
  */
 #ifndef ORIEL_BASE_BELL_H
@@ -12,10 +12,12 @@
 
 #include "base/atomic.h"
 
+enum { BELL_RUNG = 1, BELL_CROWDED = 2 }; /* the second is for good: polls take turns */
+
 struct bell {
     OWN_LINE uint32_t rings; /* the futex word */
     uint32_t sleepers;
-    uint32_t pending; /* only pollers clear it, so the line stays shared under heavy traffic */
+    uint32_t pending; /* only pollers clear BELL_RUNG, so the line stays shared in heavy traffic */
 };
 
 void bell_wake_sleepers(struct bell *bell);
@@ -37,8 +39,8 @@ static inline void bell_wake(struct bell *bell)
 static inline void bell_ring(struct bell *bell)
 {
     fence_full();
-    if (!load_relaxed(&bell->pending))
-        exchange(&bell->pending, 1);
+    if (!(load_relaxed(&bell->pending) & BELL_RUNG))
+        fetch_or(&bell->pending, BELL_RUNG);
     bell_wake_fenced(bell);
 }
 

@@ -8,31 +8,35 @@
 #include "base/diag.h"
 
 enum {
-    SPIN_STEPS = 1000,   /* some tens of microseconds */
-    YIELD_NS = 1000000,  /* long enough that the cost of a wake-up is lost in the wait */
-    CROWDED_YIELDS = 30, /* each lets every other runnable rank of the core have a turn */
-    POLLS_PER_YIELD = 64,
+    SPIN_STEPS = 1000,      /* some tens of microseconds */
+    YIELD_NS = 1000000,     /* long enough that the cost of a wake-up is lost in the wait */
+    FEWEST_YIELDS = 4,      /* each lets every other runnable rank of the core have a turn, ... */
+    IDLE_TURNS = 100,       /* ... and about so many are worth spending to be spared a sleep */
+    POLLS_PER_YIELD = 256,  /* flushes, which together take as long as a switch of processes */
+    SLOW_POLL = 4,          /* as how many of those a poll with progress counts */
     SLOW_YIELD_NS = 700000, /* about the shortest time slice */
+    SLOW_TURN_NS = 70000,   /* more than a rank takes that is only passing a wait */
     SHUN_FACTOR = 10,
 };
 
 static struct bell unshared_bell;
 static struct wait_report unshared_report;
 struct bell *wait_bell = &unshared_bell;
+THREAD_LOCAL unsigned wait_polls_left;
 
 static struct wait_report *report = &unshared_report;
-static bool crowded;
+static unsigned crowded;
 static bool (*callbacks[8])(void);
 static size_t callback_count;
 static void (*wait_observer)(enum wait_kind kind, bool begins);
 
-void wait_setup(struct bell *bell, struct wait_report *shared_report, bool is_crowded)
+void wait_setup(struct bell *bell, struct wait_report *shared_report, unsigned ranks_per_core)
 {
     wait_bell = bell;
     report = shared_report;
-    crowded = is_crowded;
+    crowded = ranks_per_core;
     if (crowded)
-        store_relaxed(&bell->pending, 1);
+        fetch_or(&bell->pending, BELL_CROWDED);
 }
 
 void wait_add_progress(bool (*progress)(void))
@@ -71,17 +75,16 @@ static void yield(void)
 
 void wait_poll(void)
 {
-    static unsigned idle_polls;
-
-    /* On a crowded machine `pending` stays set, which sends every poll here. */
-    if (!crowded && wait_poll_due()) {
-        exchange(&wait_bell->pending, 0);
+    if (load_relaxed(&wait_bell->pending) & BELL_RUNG) {
+        fetch_and(&wait_bell->pending, ~(uint32_t)BELL_RUNG);
         fence_after_atomic();
     }
-    if (wait_progress())
-        store_relaxed(&wait_bell->pending, 1);
-    else if ((crowded || call_mode & CALL_THREADED) && ++idle_polls % POLLS_PER_YIELD == 0)
+    if (wait_progress()) {
+        store_relaxed(&wait_bell->pending, BELL_RUNG | (crowded ? BELL_CROWDED : 0));
+    } else if ((crowded || call_mode & CALL_THREADED) && wait_turn_is_over(SLOW_POLL)) {
+        wait_polls_left = POLLS_PER_YIELD;
         yield();
+    }
 }
 
 void wait_begin(struct waiter *waiter, enum wait_kind kind)
@@ -154,7 +157,7 @@ static bool yield_unless_slow(uint64_t now)
         return false;
     yield();
     uint64_t taken = clock_ns() - now;
-    if (taken > SLOW_YIELD_NS)
+    if (taken > max_size(SLOW_YIELD_NS, (size_t)crowded * SLOW_TURN_NS))
         shunned_until = now + min_size(SHUN_FACTOR * taken, NS_PER_S / 10);
     return true;
 }
@@ -164,7 +167,7 @@ static bool linger(struct waiter *waiter)
 {
     unsigned step = waiter->steps++;
     if (crowded)
-        return step <= CROWDED_YIELDS && yield_unless_slow(clock_ns());
+        return step <= FEWEST_YIELDS + IDLE_TURNS / crowded && yield_unless_slow(clock_ns());
     if (step < SPIN_STEPS) {
         call_unlock();
         cpu_relax();

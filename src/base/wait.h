@@ -33,8 +33,8 @@ struct wait_report {
     char text[500]; /* "MPI_Recv: a message from rank 1 ...", of the last thread to fall asleep */
 };
 
-/* `crowded`: ranks outnumber usable cores, so that spinning only delays the awaited rank. */
-void wait_setup(struct bell *bell, struct wait_report *report, bool crowded);
+/* `crowded`: how many ranks share a core, so that spinning only delays the awaited one; or 0. */
+void wait_setup(struct bell *bell, struct wait_report *report, unsigned crowded);
 
 /*
  * Progress callbacks run in every wait and poll, under the library lock, and never nest. One
@@ -79,11 +79,19 @@ void wait_step(struct waiter *waiter, uint64_t deadline);
 void wait_end(struct waiter *waiter);
 
 INTERNAL struct bell *wait_bell;
+INTERNAL THREAD_LOCAL unsigned wait_polls_left; /* before the next yield */
 
-/* Whether a call that programs poll with should take the time for wait_poll. One load. */
+static inline bool wait_turn_is_over(unsigned polls)
+{
+    wait_polls_left -= (unsigned)min_size(polls, wait_polls_left);
+    return wait_polls_left == 0;
+}
+
+/* Whether a call that programs poll with should take the time for wait_poll. Mostly one load. */
 static inline bool wait_poll_due(void)
 {
-    return load_relaxed(&wait_bell->pending);
+    uint32_t pending = load_relaxed(&wait_bell->pending);
+    return UNLIKELY(pending) && (pending & BELL_RUNG || wait_turn_is_over(1));
 }
 
 /* Makes progress once, for test, probe, flush and sync. On a crowded machine it also yields. */

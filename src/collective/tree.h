@@ -25,10 +25,17 @@ static inline int tree_radix(void)
     return job.table->crowded ? 16 : 4;
 }
 
-/* This rank's team. `stride` is a power of the radix. */
-static inline struct team tree_team(const struct comm *comm, int stride, int root)
+/* A broadcast needs no room for each member, so where a turn is very dear its teams grow further.
+ */
+static inline int tree_bcast_radix(void)
 {
-    int width = stride * tree_radix();
+    return job.table->crowded > 8 ? 256 : tree_radix();
+}
+
+/* This rank's team. `stride` is a power of `radix`. */
+static inline struct team tree_team(const struct comm *comm, int radix, int stride, int root)
+{
+    int width = stride * radix;
     int first = comm->rank & -width;
     int end = first + width < comm->size ? first + width : comm->size;
     return (struct team){.first = first,

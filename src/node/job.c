@@ -71,7 +71,8 @@ void job_create(int size)
     job.table = map_for_good(0, table_bytes(size));
     job.table->build = own_build();
     job.table->size = (uint32_t)size;
-    job.table->crowded = (uint64_t)size > machine.cpus;
+    if ((uint64_t)size > machine.cpus)
+        job.table->crowded = (uint32_t)(((uint64_t)size + machine.cpus - 1) / machine.cpus);
     job.table->pid_namespace = process_namespace();
     job.table->books.file_size = file_size;
     job.table->books.memory_limit = machine.memory;

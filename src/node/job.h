@@ -33,7 +33,7 @@ struct job_rank {
 struct job_table {
     uint64_t build; /* launcher and library must agree; stays first */
     uint32_t size;
-    uint32_t crowded;       /* ranks outnumber usable cores */
+    uint32_t crowded;       /* ranks for each usable core, if they outnumber those; or 0 */
     uint32_t remote_denied; /* some rank was denied a cross-process copy */
     uint32_t findings;      /* that the checker has printed */
     uint32_t observers;     /* which the first rank to start has, as all must */
