@@ -37,13 +37,13 @@ static double time_batch(struct series *series)
     return span[1] + span[0];
 }
 
-/* Scales the batch toward its due length. Returns whether it was far too short. */
+/* Scales the batch toward its due length. Returns whether it was under half of that. */
 static bool adjust(struct series *series, double taken)
 {
     double due = series->seconds;
     double growth = taken * GROWTH_MAX < due ? GROWTH_MAX : due / (taken + DBL_MIN);
     series->count = (int64_t)((double)series->count * growth) + 1;
-    return growth >= GROWTH_MAX / 4.0;
+    return growth >= 2;
 }
 
 /* The first batch pays for page faults, and says nothing about the others. */
