@@ -73,6 +73,27 @@ static void allgather_by_tree(struct schedule *schedule, const struct buffer *bl
             schedule_copy(schedule, blocks[rank], pieces[rank]);
 }
 
+static bool may_overlap(const struct buffer *a, const struct buffer *b)
+{
+    MPI_Aint a_low, a_high, b_low, b_high;
+    buffer_span(a, &a_low, &a_high);
+    buffer_span(b, &b_low, &b_high);
+    MPI_Aint distance = (MPI_Aint)((uintptr_t)b->base - (uintptr_t)a->base);
+    return a_low < distance + b_high && distance + b_low < a_high;
+}
+
+/* Sent from where it lies, the data leaves sooner, and the others read no freshly written lines. */
+static bool can_send_as_it_is(const struct comm *comm, const struct buffer *mine,
+                              const struct buffer *blocks)
+{
+    if (!buffer_is_contiguous(mine) || buffer_bytes(mine) != buffer_bytes(&blocks[comm->rank]))
+        return false;
+    for (int rank = 0; rank < comm->size; rank++)
+        if (may_overlap(mine, &blocks[rank]))
+            return false;
+    return true;
+}
+
 void plan_allgather(struct schedule *schedule, struct buffer mine, const struct buffer *blocks)
 {
     const struct comm *comm = schedule->comm;
@@ -80,16 +101,22 @@ void plan_allgather(struct schedule *schedule, struct buffer mine, const struct 
     for (int rank = 0; rank < comm->size; rank++)
         bytes += buffer_bytes(&blocks[rank]);
 
-    schedule_copy(schedule, blocks[comm->rank], mine);
-    if (comm->size > FEW_RANKS && bytes < (size_t)comm->size * DIRECT_BYTES) {
+    struct buffer own = blocks[comm->rank];
+    bool by_tree = comm->size > FEW_RANKS && bytes < (size_t)comm->size * DIRECT_BYTES;
+    if (by_tree || !can_send_as_it_is(comm, &mine, blocks)) {
+        schedule_copy(schedule, own, mine);
+        mine = own;
+    }
+    if (by_tree) {
         allgather_by_tree(schedule, blocks, bytes);
         return;
     }
     for (int distance = 1; distance < comm->size; distance++) {
         int source = rank_after(comm, comm->size - distance);
-        schedule_send(schedule, blocks[comm->rank], rank_after(comm, distance));
+        schedule_send(schedule, mine, rank_after(comm, distance));
         schedule_receive(schedule, blocks[source], source);
     }
+    schedule_copy(schedule, own, mine);
 }
 
 /* In each round the ranks pair off, so room for one block is enough. */

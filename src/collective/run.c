@@ -26,6 +26,13 @@ static int outcome(const struct schedule *schedule)
     return length_fault_describe(&schedule->fault, schedule->comm);
 }
 
+/* Leaves the next steps to the calling thread, on which a user's function expects to run. */
+static void count_transfer(struct request *request)
+{
+    struct schedule *schedule = request->owner;
+    schedule->active--;
+}
+
 static void start_transfer(struct schedule *schedule, const struct step *step,
                            void (*done)(struct request *request))
 {
@@ -38,6 +45,9 @@ static void start_transfer(struct schedule *schedule, const struct step *step,
     message_prepare(message, schedule->comm, CONTEXT_COLLECTIVE, step->rank, schedule->tag, buffer);
     message->request.done = done;
     message->request.owner = schedule;
+    bool blocking = done == count_transfer;
+    if (blocking && schedule->active == 1 && step[1].kind == STEP_WAIT)
+        message->flags = MESSAGE_ATTENDED;
     schedule->active++;
     if (step->kind == STEP_SEND)
         message_send(message);
@@ -159,13 +169,6 @@ static int begin(struct schedule *schedule)
     request_init(&schedule->request, &methods, schedule->comm);
     schedule->tag = (int)(schedule->comm->sequence++ % COMM_TAG_UB);
     return MPI_SUCCESS;
-}
-
-/* Leaves the next steps to the calling thread, on which a user's function expects to run. */
-static void count_transfer(struct request *request)
-{
-    struct schedule *schedule = request->owner;
-    schedule->active--;
 }
 
 int schedule_run(struct schedule *schedule)

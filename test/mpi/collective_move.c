@@ -235,10 +235,46 @@ static void gather_into_larger_blocks(void)
         EXPECT(wide[from][0] == from && wide[from][1] == GAP);
 }
 
+/* A blocking sender with one receiver takes a share of the copying, if both sides are contiguous.
+ */
+static void long_contiguous_bcast(void)
+{
+    for (int length = 4097; length < ROOM; length = length * 2 + 1)
+        for (root = 0; root < size; root++) {
+            fill_plain(0, length + 1, rank, 0);
+            MPI_Bcast(plain, length, MPI_INT, root, WORLD);
+            for (int i = 0; i <= length; i++)
+                EXPECT_EQ(plain[i], value(i < length ? root : rank, 0, i));
+        }
+}
+
+static void allgather_from_scattered_data(void)
+{
+    fill_wide(0, LONGEST, rank, 0);
+    MPI_Type_create_resized(MPI_INT, 0, sizeof *wide, &spaced);
+    MPI_Type_commit(&spaced);
+    MPI_Allgather(wide, LONGEST, spaced, plain, LONGEST, MPI_INT, WORLD);
+    MPI_Type_free(&spaced);
+    for (int i = 0; i < size * LONGEST; i++)
+        EXPECT_EQ(plain[i], value(i / LONGEST, 0, i % LONGEST));
+}
+
 static const struct test_case cases[] = {
-    CASE(barrier),  CASE(bcast),     CASE(gather),    CASE(gatherv),
-    CASE(scatter),  CASE(scatterv),  CASE(allgather), CASE(allgatherv),
-    CASE(alltoall), CASE(alltoallv), CASE(alltoallw), CASE(gather_into_larger_blocks)};
+    CASE(barrier),
+    CASE(bcast),
+    CASE(gather),
+    CASE(gatherv),
+    CASE(scatter),
+    CASE(scatterv),
+    CASE(allgather),
+    CASE(allgatherv),
+    CASE(alltoall),
+    CASE(alltoallv),
+    CASE(alltoallw),
+    CASE(gather_into_larger_blocks),
+    CASE(long_contiguous_bcast),
+    CASE(allgather_from_scattered_data),
+};
 
 int main(int argc, char **argv)
 {
