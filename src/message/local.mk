@@ -1,6 +1,8 @@
 core_sources += src/message/arrival.h
 core_sources += src/message/buffered.c
 core_sources += src/message/buffered.h
+core_sources += src/message/bulk.c
+core_sources += src/message/bulk.h
 core_sources += src/message/inbox.c
 core_sources += src/message/inbox.h
 core_sources += src/message/match.c

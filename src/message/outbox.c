@@ -20,6 +20,16 @@ static void address(struct packet *packet, const struct message *message)
     outbox_address(packet, message->request.comm, message->context, message->tag, message->stamp);
 }
 
+ALWAYS_INLINE void pack(const struct message *message, size_t position, char *to, size_t size)
+{
+    const struct buffer *buffer = &message->buffer;
+    if (buffer_is_contiguous(buffer))
+        bulk_write(&outboxes[message->peer].route, to,
+                   address_add(buffer_start(buffer), (ptrdiff_t)position), size);
+    else
+        buffer_pack(buffer, position, to, size);
+}
+
 static bool write_eager(struct message *message)
 {
     uint32_t bulk = outbox_eager_bulk(message->size);
@@ -27,7 +37,7 @@ static bool write_eager(struct message *message)
     if (!inbox_claim(message->peer, bulk, &claim))
         return false;
     message->ticket = claim.ticket;
-    buffer_pack(&message->buffer, 0, bulk ? claim.bulk : claim.packet->data, message->size);
+    pack(message, 0, bulk ? claim.bulk : claim.packet->data, message->size);
     claim.packet->small = (uint8_t)(message->size - bulk);
     address(claim.packet, message);
     inbox_publish(message->peer, &claim, PACKET_EAGER, bulk);
@@ -77,7 +87,7 @@ static bool write_packet(struct message *message, size_t size)
     if (!inbox_claim(message->peer, (uint32_t)size, &claim))
         return false;
     if (size)
-        buffer_pack(&message->buffer, message->moved, claim.bulk, size);
+        pack(message, message->moved, claim.bulk, size);
     message->moved += size;
     fill(claim.packet, message, claim.ticket);
     inbox_publish(message->peer, &claim, message->owes, (uint32_t)size);

@@ -5,6 +5,7 @@
 #ifndef ORIEL_MESSAGE_OUTBOX_H
 #define ORIEL_MESSAGE_OUTBOX_H
 
+#include "message/bulk.h"
 #include "message/inbox.h"
 #include "message/message.h"
 
@@ -12,6 +13,7 @@ struct outbox {
     struct link messages;
     struct link in_backlog;
     bool listed;
+    struct bulk_route route;
 };
 
 /* By job rank. */

@@ -10,7 +10,7 @@ bool message_try_send(struct comm *comm, enum comm_context context, int rank, in
     if (UNLIKELY(size > MESSAGE_EAGER_BYTES || !outbox_is_clear(peer) ||
                  !inbox_claim(peer, bulk, &claim)))
         return false;
-    copy_bytes(bulk ? claim.bulk : claim.packet->data, data, size);
+    bulk_write(&outboxes[peer].route, bulk ? claim.bulk : claim.packet->data, data, size);
     claim.packet->small = (uint8_t)(size - bulk);
     outbox_address(claim.packet, comm, comm->context + context, tag, 0);
     inbox_publish(peer, &claim, PACKET_EAGER, bulk);

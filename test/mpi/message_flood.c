@@ -31,6 +31,21 @@ static void everyone_sends_before_receiving(void)
         payload_receive(BYTES, i, PREVIOUS, 2, WORLD);
 }
 
+/* Enough of them that some are written as trials (src/message/bulk.h). */
+static void stream_of_middling_lengths(void)
+{
+    for (int bytes = 2000; bytes <= 16384; bytes += 89) {
+        unsigned char *out = payload_new(bytes, rank + bytes);
+        MPI_Request request;
+        MPI_Isend(out, bytes, MPI_BYTE, NEXT, 5, WORLD, &request);
+        payload_send(bytes, rank - bytes, NEXT, 5, WORLD);
+        payload_receive(bytes, PREVIOUS + bytes, PREVIOUS, 5, WORLD);
+        payload_receive(bytes, PREVIOUS - bytes, PREVIOUS, 5, WORLD);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        free(out);
+    }
+}
+
 static void answers_meet_a_full_inbox(void)
 {
     enum { EACH = 3000 };
@@ -88,9 +103,8 @@ static void polling_a_window_moves_messages(void)
 }
 
 static const struct test_case cases[] = {
-    CASE(all_flood_a_late_receiver),
-    CASE(everyone_sends_before_receiving),
-    CASE(answers_meet_a_full_inbox),
+    CASE(all_flood_a_late_receiver),       CASE(everyone_sends_before_receiving),
+    CASE(stream_of_middling_lengths),      CASE(answers_meet_a_full_inbox),
     CASE(polling_a_window_moves_messages),
 };
 
