@@ -125,6 +125,7 @@ static void hand_back(struct message *copy, struct message *original)
     buffered_disown(original);
     original->peer = copy->peer;
     original->ticket = copy->ticket;
+    original->stamp = copy->stamp;
     original->withdrawable = copy->withdrawable;
     original->cancelled = copy->cancelled;
     if (request_is_active(&original->request))

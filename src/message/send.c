@@ -37,6 +37,13 @@ void message_send_and_wait(struct message *message)
         message_wait(message, MPI_STATUS_IGNORE);
 }
 
+static void complete_as_cancelled(struct message *message)
+{
+    message->cancelled = true;
+    EVENT(EVENT_CANCELLED, .detail = message);
+    request_complete(&message->request);
+}
+
 void send_on_answer(const struct packet *packet)
 {
     struct message *message = transfer_reader(packet);
@@ -51,8 +58,9 @@ void send_on_answer(const struct packet *packet)
         bool copied = transfer_copy(message, packet, half, packet->size);
         message->accepted = copied ? packet->size : half;
         outbox_post(message, PACKET_SHARED);
+    } else if (packet->kind == PACKET_CANCELLED) {
+        complete_as_cancelled(message);
     } else {
-        message->cancelled = packet->kind == PACKET_CANCELLED;
         request_complete(&message->request);
     }
 }
@@ -61,8 +69,7 @@ void send_cancel(struct message *message)
 {
     if (message->queued) {
         outbox_withdraw(message);
-        message->cancelled = true;
-        request_complete(&message->request);
+        complete_as_cancelled(message);
     } else {
         message->request.state = REQUEST_ACTIVE;
         outbox_post(message, PACKET_CANCEL);

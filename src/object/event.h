@@ -40,6 +40,7 @@ enum event_kind {
     EVENT_SEND,       /* before; `detail` is the struct message, whose `stamp` may be set */
     EVENT_RECEIVE,    /* before; `detail` is the struct message */
     EVENT_MATCH,      /* that receive has its sender's stamp; within any call that makes progress */
+    EVENT_CANCELLED,  /* that send, in `detail`, will never be matched; also within any call */
     EVENT_PROBE,      /* `detail` points to the stamp of the message that was found */
     EVENT_COLLECTIVE, /* before, with `collective` and the root as `rank`; `detail` is the comm */
 

@@ -130,6 +130,13 @@ static void on_match(const struct message *message)
         contact_free(open);
 }
 
+/* The sender leaves on behalf of the receiver, who will never take its seat. */
+static void on_cancelled(const struct message *message)
+{
+    if (message->stamp)
+        board_leave(heap_at((uint32_t)message->stamp));
+}
+
 static void on_probe(uint64_t stamp)
 {
     if (!stamp)
@@ -241,6 +248,8 @@ static void on_message_event(const struct event *event)
         on_send(message);
     else if (event->kind == EVENT_RECEIVE)
         on_receive(message);
+    else if (event->kind == EVENT_CANCELLED)
+        on_cancelled(message);
     else
         on_match(message);
 }
@@ -252,6 +261,7 @@ static void on_event(const struct event *event)
     case EVENT_SEND:
     case EVENT_RECEIVE:
     case EVENT_MATCH:
+    case EVENT_CANCELLED:
         on_message_event(event);
         break;
     case EVENT_PROBE:

@@ -27,6 +27,12 @@ static void repeat(MPI_Win win, int *cells, int rank)
         MPI_Fetch_and_op(&value, &old, MPI_INT, rank, 200, MPI_MAX, win);
         MPI_Win_unlock(rank, win);
         MPI_Sendrecv_replace(&value, 1, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+        MPI_Isend(&value, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        MPI_Ibsend(&value, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
         MPI_Pack(&value, 1, MPI_INT, &old, sizeof old, &position, MPI_COMM_SELF);
     }
 }
@@ -38,6 +44,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Win_allocate(CELLS * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &win);
+    MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
 
     repeat(win, cells, rank);
     long before = peak_kib();
