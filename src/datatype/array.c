@@ -93,7 +93,6 @@ static void take_share(struct typemap *map, struct deal deal, MPI_Count process,
 {
     MPI_Count blocks = deal.size / deal.block;
     MPI_Count mine = blocks / deal.processes + (process < blocks % deal.processes);
-    struct typemap_list list = {0};
     struct typemap whole = typemap_copy(map);
     if (mine > 0) {
         MPI_Aint block = typemap_scale(&whole, deal.block, stride);
@@ -103,11 +102,10 @@ static void take_share(struct typemap *map, struct deal deal, MPI_Count process,
     } else {
         typemap_release(&whole);
     }
-    typemap_add(&list, &whole);
     typemap_repeat(map, blocks % deal.processes == process ? deal.size % deal.block : 0, stride);
     typemap_shift(map, typemap_scale(map, blocks * deal.block, stride));
-    typemap_add(&list, map);
-    *map = typemap_join(&list);
+    typemap_append(&whole, map);
+    *map = whole;
 }
 
 int array_distributed(const struct recipe *recipe, struct typemap *map)

@@ -1,6 +1,7 @@
 #include "datatype/construct.h"
 
 #include "datatype/array.h"
+#include "datatype/indexed.h"
 
 static int check_not_negative(const struct argument *argument, int code)
 {
@@ -29,46 +30,11 @@ static int build_vector(const struct recipe *recipe, MPI_Aint unit, struct typem
     return MPI_SUCCESS;
 }
 
-/* In a list, one type or one length may serve for all blocks. */
-static const struct datatype *block_type(const struct recipe *recipe, MPI_Count index)
-{
-    return recipe->types[recipe->type_count > 1 ? index : 0];
-}
-
-static MPI_Count block_length(const struct argument *lengths, MPI_Count index)
-{
-    return argument_at(lengths, lengths->length > 1 ? index : 0);
-}
-
 /* The indexed types and structs. */
 static int build_list(const struct recipe *recipe, MPI_Aint unit, struct typemap *map)
 {
-    const struct argument *count = &recipe->arguments[0], *lengths = count + 1,
-                          *displacements = count + 2;
-    TRY(check_not_negative(lengths, MPI_ERR_ARG));
-    struct typemap_list list = {0};
-
-    /* Like blocks in a row share one layout, by which the list knows them to be alike. */
-    struct typemap block = {0};
-    MPI_Count previous = -1;
-    for (MPI_Count i = 0; i < displacements->length; i++) {
-        const struct datatype *type = block_type(recipe, i);
-        MPI_Count length = block_length(lengths, i);
-        if (length == 0)
-            continue;
-        if (previous < 0 || length != block_length(lengths, previous) ||
-            type != block_type(recipe, previous)) {
-            typemap_release(&block);
-            block = typemap_of(type);
-            typemap_repeat(&block, length, type->extent);
-            previous = i;
-        }
-        struct typemap placed = typemap_copy(&block);
-        typemap_shift(&placed, typemap_scale(&placed, argument_at(displacements, i), unit));
-        typemap_add(&list, &placed);
-    }
-    typemap_release(&block);
-    *map = typemap_join(&list);
+    TRY(check_not_negative(&recipe->arguments[1], MPI_ERR_ARG));
+    indexed_map(recipe, unit, map);
     return MPI_SUCCESS;
 }
 

@@ -31,25 +31,26 @@ struct piece {
     struct layout *layout;
 };
 
+/* A layout with one reference. It holds its `child`, and takes over its other members. */
+struct layout *layout_new(const struct layout *value);
+void layout_destroy(struct layout *layout);
+
 /* Both accept NULL. */
-struct layout *layout_hold(struct layout *layout);
-void layout_release(struct layout *layout);
+static inline struct layout *layout_hold(struct layout *layout)
+{
+    if (layout)
+        layout->references++;
+    return layout;
+}
+
+static inline void layout_release(struct layout *layout)
+{
+    if (layout && --layout->references == 0)
+        layout_destroy(layout);
+}
 
 /* Replaces a piece by `count` copies of it, `stride` bytes apart. */
 void piece_repeat(struct piece *piece, size_t count, ptrdiff_t stride);
-
-/* A growing list of pieces, which starts zeroed. */
-struct piece_list {
-    struct piece *pieces;
-    size_t count, capacity;
-    bool failed; /* memory ran out */
-};
-
-/* Takes over the piece's reference. */
-void piece_list_add(struct piece_list *list, struct piece piece);
-
-/* Ends the list, and joins its pieces into the simplest one found. False if memory ran out. */
-bool piece_list_join(struct piece_list *list, struct piece *joined);
 
 /* The bytes of data before an item. */
 static inline size_t layout_start(const struct layout *layout, size_t index)

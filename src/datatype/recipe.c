@@ -8,23 +8,42 @@
 /* No array in memory is longer, and sums of such lengths cannot overflow. */
 #define LONGEST_ARRAY (INT64_C(1) << 53)
 
+enum { FEW_VALUES = 8 }; /* are checked sooner one by one than by comparing them */
+
+static const size_t widths[ARGUMENT_KINDS] = {sizeof(int), sizeof(MPI_Aint), sizeof(MPI_Count)};
+
 static size_t argument_bytes(const struct argument *argument)
 {
-    static const size_t widths[] = {sizeof(int), sizeof(MPI_Aint), sizeof(MPI_Count)};
     return (size_t)argument->length * widths[argument->kind];
+}
+
+bool argument_is_constant(const struct argument *argument)
+{
+    const char *values = argument->values;
+    size_t width = widths[argument->kind];
+    return argument->length <= 1 ||
+           memcmp(values, values + width, argument_bytes(argument) - width) == 0;
+}
+
+COLD static int refuse_value(const struct argument *argument, MPI_Count at, MPI_Count limit,
+                             int code)
+{
+    long long value = argument_at(argument, at);
+    char index[24] = "";
+    if (argument->length > 1)
+        snprintf(index, sizeof index, "[%lld]", (long long)at);
+    return FAIL(code, "%s%s is %lld, but must be at %s %lld", argument->name, index, value,
+                value < limit ? "least" : "most", (long long)limit);
 }
 
 int argument_check_range(const struct argument *argument, MPI_Count low, MPI_Count high, int code)
 {
-    for (MPI_Count i = 0; i < argument->length; i++) {
-        long long value = argument_at(argument, i);
-        if (value >= low && value <= high)
-            continue;
-        char index[24] = "";
-        if (argument->length > 1)
-            snprintf(index, sizeof index, "[%lld]", (long long)i);
-        return FAIL(code, "%s%s is %lld, but must be at %s %lld", argument->name, index, value,
-                    value < low ? "least" : "most", (long long)(value < low ? low : high));
+    MPI_Count distinct =
+        argument->length > FEW_VALUES && argument_is_constant(argument) ? 1 : argument->length;
+    for (MPI_Count i = 0; i < distinct; i++) {
+        MPI_Count value = argument_at(argument, i);
+        if (UNLIKELY(value < low || value > high))
+            return refuse_value(argument, i, value < low ? low : high, code);
     }
     return MPI_SUCCESS;
 }

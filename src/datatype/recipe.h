@@ -37,6 +37,9 @@ static inline MPI_Count argument_at(const struct argument *argument, MPI_Count i
     }
 }
 
+/* Whether all the values are the same. */
+bool argument_is_constant(const struct argument *argument);
+
 /* Checks that the values lie in [low, high], or else describes the first that does not. */
 int argument_check_range(const struct argument *argument, MPI_Count low, MPI_Count high, int code);
 

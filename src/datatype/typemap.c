@@ -1,9 +1,6 @@
 #include "datatype/typemap.h"
 
-static bool has_gap(const struct datatype *basic)
-{
-    return basic && basic->layout;
-}
+#include "datatype/list.h"
 
 /* Whether the map has anything that sets bounds: data, or explicit bounds. */
 static bool has_bounds(const struct typemap *map)
@@ -11,11 +8,11 @@ static bool has_bounds(const struct typemap *map)
     return map->data.size > 0 || map->bounded;
 }
 
-struct typemap typemap_of(const struct datatype *type)
+/* The map of a type, but for its layouts. */
+ALWAYS_INLINE struct typemap outline_of(const struct datatype *type)
 {
     return (struct typemap){
-        .data = {type->first, type->size, layout_hold(type->layout)},
-        .element_layout = has_gap(type->basic) ? layout_hold(type->element_layout) : NULL,
+        .data = {type->first, type->size, NULL},
         .bounds = {type->lb, type->lb + type->extent},
         .true_bounds = {type->true_lb, type->true_ub},
         .basic = type->basic,
@@ -23,6 +20,14 @@ struct typemap typemap_of(const struct datatype *type)
         .alignment = type->alignment,
         .bounded = type->bounded,
     };
+}
+
+struct typemap typemap_of(const struct datatype *type)
+{
+    struct typemap map = outline_of(type);
+    map.data.layout = layout_hold(type->layout);
+    map.element_layout = has_gap(type->basic) ? layout_hold(type->element_layout) : NULL;
+    return map;
 }
 
 struct typemap typemap_copy(const struct typemap *map)
@@ -39,41 +44,23 @@ void typemap_release(struct typemap *map)
     *map = (struct typemap){.fault = map->fault};
 }
 
-static void mark_overflow(struct typemap *map, bool overflowed)
+ALWAYS_INLINE MPI_Aint width(struct typemap *map, struct bounds bounds)
 {
-    if (UNLIKELY(overflowed))
-        map->fault = TYPEMAP_OVERFLOW;
+    return typemap_minus(map, bounds.high, bounds.low);
 }
 
-MPI_Aint typemap_scale(struct typemap *map, MPI_Count a, MPI_Count b)
+ALWAYS_INLINE struct bounds moved(struct typemap *map, struct bounds bounds, struct bounds by)
 {
-    MPI_Aint product;
-    mark_overflow(map, __builtin_mul_overflow(a, b, &product));
-    return product;
+    return (struct bounds){typemap_plus(map, bounds.low, by.low),
+                           typemap_plus(map, bounds.high, by.high)};
 }
 
-static MPI_Aint add(struct typemap *map, MPI_Aint a, MPI_Aint b)
-{
-    MPI_Aint sum;
-    mark_overflow(map, __builtin_add_overflow(a, b, &sum));
-    return sum;
-}
-
-static MPI_Aint width(struct typemap *map, struct bounds bounds)
-{
-    MPI_Aint difference;
-    mark_overflow(map, __builtin_sub_overflow(bounds.high, bounds.low, &difference));
-    return difference;
-}
-
-static void move_bounds(struct typemap *map, MPI_Aint low, MPI_Aint high)
+ALWAYS_INLINE void move_bounds(struct typemap *map, struct bounds by)
 {
     if (has_bounds(map))
-        map->bounds =
-            (struct bounds){add(map, map->bounds.low, low), add(map, map->bounds.high, high)};
+        map->bounds = moved(map, map->bounds, by);
     if (map->data.size > 0)
-        map->true_bounds = (struct bounds){add(map, map->true_bounds.low, low),
-                                           add(map, map->true_bounds.high, high)};
+        map->true_bounds = moved(map, map->true_bounds, by);
 }
 
 static struct piece element_piece(const struct typemap *map)
@@ -84,8 +71,7 @@ static struct piece element_piece(const struct typemap *map)
 void typemap_repeat(struct typemap *map, MPI_Count count, MPI_Aint stride)
 {
     if (count > 1 && has_bounds(map)) {
-        MPI_Aint last = typemap_scale(map, count - 1, stride);
-        move_bounds(map, last < 0 ? last : 0, last < 0 ? 0 : last);
+        move_bounds(map, bounds_between(0, typemap_scale(map, count - 1, stride)));
         width(map, map->true_bounds);
         typemap_scale(map, count, (MPI_Count)map->data.size);
     }
@@ -104,81 +90,88 @@ void typemap_repeat(struct typemap *map, MPI_Count count, MPI_Aint stride)
 
 void typemap_shift(struct typemap *map, MPI_Aint displacement)
 {
-    move_bounds(map, displacement, displacement);
+    move_bounds(map, (struct bounds){displacement, displacement});
     if (map->data.size > 0)
-        map->data.offset = add(map, map->data.offset, displacement);
+        map->data.offset = typemap_plus(map, map->data.offset, displacement);
 }
 
 void typemap_resize(struct typemap *map, MPI_Aint lb, MPI_Aint extent)
 {
-    map->bounds = (struct bounds){lb, add(map, lb, extent)};
+    map->bounds = (struct bounds){lb, typemap_plus(map, lb, extent)};
     map->bounded = true;
 }
 
-static struct bounds enclose(struct bounds a, struct bounds b)
-{
-    return (struct bounds){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
-}
-
 /* Explicit bounds override those of the parts that have none. */
-static void add_bounds(struct typemap *sum, const struct typemap *map)
+ALWAYS_INLINE void add_bounds(struct typemap *sum, const struct typemap *map)
 {
     if (!has_bounds(map) || (sum->bounded && !map->bounded))
         return;
     bool replaces = !has_bounds(sum) || sum->bounded != map->bounded;
-    sum->bounds = replaces ? map->bounds : enclose(sum->bounds, map->bounds);
+    sum->bounds = replaces ? map->bounds : bounds_enclose(sum->bounds, map->bounds);
     sum->bounded = map->bounded;
 }
 
-static void add_data(struct typemap *sum, const struct typemap *map)
+ALWAYS_INLINE void add_data(struct typemap *sum, const struct typemap *map)
 {
     bool first = sum->data.size == 0;
-    sum->true_bounds = first ? map->true_bounds : enclose(sum->true_bounds, map->true_bounds);
+    sum->true_bounds =
+        first ? map->true_bounds : bounds_enclose(sum->true_bounds, map->true_bounds);
     width(sum, sum->true_bounds);
     sum->basic = first || sum->basic == map->basic ? map->basic : NULL;
-    sum->data.size = (size_t)add(sum, (MPI_Aint)sum->data.size, (MPI_Aint)map->data.size);
+    sum->data.size = (size_t)typemap_plus(sum, (MPI_Aint)sum->data.size, (MPI_Aint)map->data.size);
     sum->elements += map->elements;
     sum->alignment = max_size(sum->alignment, map->alignment);
 }
 
-void typemap_add(struct typemap_list *list, struct typemap *map)
+ALWAYS_INLINE void add_outline(struct typemap *sum, const struct typemap *map)
 {
-    struct typemap *sum = &list->sum;
     if (map->fault)
         sum->fault = map->fault;
     add_bounds(sum, map);
     if (map->data.size > 0)
         add_data(sum, map);
-    if (sum->fault) {
-        typemap_release(map);
-        return;
-    }
-    piece_list_add(&list->data, map->data);
-    if (has_gap(map->basic))
-        piece_list_add(&list->elements, element_piece(map));
 }
 
-struct typemap typemap_join(struct typemap_list *list)
+void typemap_count(struct typemap *sum, const struct datatype *type, MPI_Count copies,
+                   struct bounds reach)
 {
-    struct typemap map = list->sum;
-    struct piece elements;
-    if (!piece_list_join(&list->data, &map.data))
-        map.fault = TYPEMAP_NO_MEMORY;
-    if (!piece_list_join(&list->elements, &elements))
-        map.fault = TYPEMAP_NO_MEMORY;
-    if (has_gap(map.basic))
-        map.element_layout = elements.layout;
-    else
-        layout_release(elements.layout);
-    return map;
+    struct typemap all = outline_of(type);
+    move_bounds(&all, reach);
+    all.data.size = (size_t)typemap_scale(&all, copies, (MPI_Count)type->size);
+    all.elements *= (size_t)copies;
+    add_outline(sum, &all);
+}
+
+/* Takes over the references of both pieces. */
+static struct piece join_two(struct typemap *map, struct piece first, struct piece second)
+{
+    struct piece_list list = {0};
+    piece_list_add(&list, first);
+    piece_list_add(&list, second);
+    if (!piece_list_join(&list, &first))
+        map->fault = TYPEMAP_NO_MEMORY;
+    return first;
+}
+
+void typemap_append(struct typemap *map, struct typemap *next)
+{
+    struct piece data = map->data, elements = element_piece(map);
+    add_outline(map, next);
+    if (map->fault) {
+        typemap_release(next);
+        return;
+    }
+    map->data = join_two(map, data, next->data);
+    if (has_gap(map->basic))
+        map->element_layout = join_two(map, elements, element_piece(next)).layout;
 }
 
 int typemap_finish(struct typemap *map, struct datatype *type)
 {
     MPI_Aint extent = width(map, map->bounds);
     if (!map->bounded && map->alignment > 1)
-        extent = add(map, extent, (MPI_Aint)(-(size_t)extent % map->alignment));
-    add(map, map->bounds.low, extent);
+        extent = typemap_plus(map, extent, (MPI_Aint)(-(size_t)extent % map->alignment));
+    typemap_plus(map, map->bounds.low, extent);
     if (map->fault) {
         typemap_release(map);
         return map->fault == TYPEMAP_OVERFLOW

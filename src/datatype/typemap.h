@@ -26,26 +26,65 @@ struct typemap {
     enum typemap_fault fault;
 };
 
-/* Each map owns references, which typemap_release, typemap_add or typemap_finish ends. */
+/* Each map owns references, which typemap_release, typemap_append or typemap_finish ends. */
 struct typemap typemap_of(const struct datatype *type);
 struct typemap typemap_copy(const struct typemap *map);
 void typemap_release(struct typemap *map);
 
-/* A product, which marks the map if it overflows. */
-MPI_Aint typemap_scale(struct typemap *map, MPI_Count a, MPI_Count b);
+/* Whether a basic type has a gap inside, so that maps of it have an element layout. */
+static inline bool has_gap(const struct datatype *basic)
+{
+    return basic && basic->layout;
+}
+
+static inline struct bounds bounds_enclose(struct bounds a, struct bounds b)
+{
+    return (struct bounds){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+static inline struct bounds bounds_between(MPI_Aint a, MPI_Aint b)
+{
+    return (struct bounds){a < b ? a : b, a < b ? b : a};
+}
+
+/* Arithmetic that marks the map if it overflows. */
+static inline MPI_Aint typemap_scale(struct typemap *map, MPI_Count a, MPI_Count b)
+{
+    MPI_Aint product;
+    if (UNLIKELY(__builtin_mul_overflow(a, b, &product)))
+        map->fault = TYPEMAP_OVERFLOW;
+    return product;
+}
+
+static inline MPI_Aint typemap_plus(struct typemap *map, MPI_Aint a, MPI_Aint b)
+{
+    MPI_Aint sum;
+    if (UNLIKELY(__builtin_add_overflow(a, b, &sum)))
+        map->fault = TYPEMAP_OVERFLOW;
+    return sum;
+}
+
+static inline MPI_Aint typemap_minus(struct typemap *map, MPI_Aint a, MPI_Aint b)
+{
+    MPI_Aint difference;
+    if (UNLIKELY(__builtin_sub_overflow(a, b, &difference)))
+        map->fault = TYPEMAP_OVERFLOW;
+    return difference;
+}
 
 void typemap_repeat(struct typemap *map, MPI_Count count, MPI_Aint stride);
 void typemap_shift(struct typemap *map, MPI_Aint displacement);
 void typemap_resize(struct typemap *map, MPI_Aint lb, MPI_Aint extent);
 
-/* A sequence of maps, which starts zeroed. */
-struct typemap_list {
-    struct typemap sum; /* without layouts */
-    struct piece_list data, elements;
-};
+/* Appends a map of the same basic type, and ends its references. */
+void typemap_append(struct typemap *map, struct typemap *next);
 
-void typemap_add(struct typemap_list *list, struct typemap *map);
-struct typemap typemap_join(struct typemap_list *list);
+/*
+ * Adds copies of a type to the size and bounds of `sum`, whose layouts are the caller's to make.
+ * `reach` has the least and the greatest displacement of a copy.
+ */
+void typemap_count(struct typemap *sum, const struct datatype *type, MPI_Count copies,
+                   struct bounds reach);
 
 /* Pads the extent to the alignment and fills in the type, or describes the map's fault. */
 int typemap_finish(struct typemap *map, struct datatype *type);

@@ -1,0 +1,222 @@
+/*
+ * Some programs make a type for each operation, so a block here costs only a few instructions. The
+ * size and bounds come first: once they are known not to overflow, no offset in a layout can.
+ */
+#include "datatype/indexed.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "datatype/list.h"
+
+/* Where lengths differ, so few copies of a type are listed one by one and get no loop. */
+enum { LISTED_COPIES = 8 };
+
+struct blocks {
+    MPI_Count count;
+    struct argument lengths, displacements;
+    MPI_Aint unit;
+    const struct datatype *const *types;
+    bool one_length, one_type; /* the first serves for all */
+};
+
+ALWAYS_INLINE const struct datatype *type_at(const struct blocks *blocks, MPI_Count index)
+{
+    return blocks->types[blocks->one_type ? 0 : index];
+}
+
+ALWAYS_INLINE MPI_Count length_at(const struct blocks *blocks, MPI_Count index)
+{
+    return argument_at(&blocks->lengths, blocks->one_length ? 0 : index);
+}
+
+/* Blocks of one type and length. */
+
+/* It may wrap, but then the distance between the least and the greatest value overflows too. */
+ALWAYS_INLINE uint64_t distance(const struct argument *values, MPI_Count from, MPI_Count to)
+{
+    return (uint64_t)argument_at(values, to) - (uint64_t)argument_at(values, from);
+}
+
+ALWAYS_INLINE bool has_one_stride(const struct argument *at)
+{
+    uint64_t stride = distance(at, 0, 1);
+#pragma GCC unroll 4
+    for (MPI_Count i = 2; i < at->length; i++)
+        if (distance(at, i - 1, i) != stride)
+            return false;
+    return true;
+}
+
+/* Fills in each block's offset from the first. Returns the least and greatest displacement. */
+ALWAYS_INLINE struct bounds read_offsets(const struct argument *at, MPI_Aint unit,
+                                         ptrdiff_t *restrict offsets)
+{
+    MPI_Count first = argument_at(at, 0);
+    struct bounds range = {first, first};
+#pragma GCC unroll 2
+    for (MPI_Count i = 0; i < at->length; i++) {
+        MPI_Count value = argument_at(at, i);
+        range = bounds_enclose(range, (struct bounds){value, value});
+        offsets[i] = (ptrdiff_t)(((uint64_t)value - (uint64_t)first) * (uint64_t)unit);
+    }
+    return range;
+}
+
+/* The map of the first block alone, which is not empty. */
+static struct typemap first_block(const struct blocks *blocks)
+{
+    struct typemap map = typemap_of(blocks->types[0]);
+    typemap_repeat(&map, length_at(blocks, 0), blocks->types[0]->extent);
+    typemap_shift(&map, typemap_scale(&map, argument_at(&blocks->displacements, 0), blocks->unit));
+    return map;
+}
+
+/* The kind of the displacements is a constant, which keeps its test out of the loops. */
+ALWAYS_INLINE void map_like_blocks(const struct blocks *blocks, enum argument_kind kind,
+                                   struct typemap *map)
+{
+    const struct argument at = {NULL, kind, blocks->displacements.values, blocks->count};
+    const struct datatype *type = blocks->types[0];
+    struct typemap block = first_block(blocks);
+    if (has_one_stride(&at)) {
+        MPI_Aint stride = typemap_minus(&block, argument_at(&at, 1), argument_at(&at, 0));
+        typemap_repeat(&block, at.length, typemap_scale(&block, stride, blocks->unit));
+        *map = block;
+        return;
+    }
+    ptrdiff_t *offsets = malloc((size_t)at.length * sizeof *offsets);
+    map->fault = offsets ? block.fault : TYPEMAP_NO_MEMORY;
+    if (offsets) {
+        struct bounds range = read_offsets(&at, blocks->unit, offsets);
+        range = bounds_between(typemap_scale(map, range.low, blocks->unit),
+                               typemap_scale(map, range.high, blocks->unit));
+        MPI_Count length = length_at(blocks, 0);
+        struct bounds within = bounds_between(0, typemap_scale(map, length - 1, type->extent));
+        typemap_count(map, type, typemap_scale(map, at.length, length),
+                      (struct bounds){typemap_plus(map, range.low, within.low),
+                                      typemap_plus(map, range.high, within.high)});
+    }
+    map->data = block.data;
+    if (map->fault)
+        free(offsets);
+    else if (!piece_scatter(&map->data, offsets, (size_t)at.length))
+        map->fault = TYPEMAP_NO_MEMORY;
+}
+
+/* Any blocks. */
+
+/* Counts the blocks of one type from `first` on, and returns the index after them. */
+ALWAYS_INLINE MPI_Count measure_run(const struct blocks *blocks, MPI_Count first,
+                                    struct typemap *sum)
+{
+    const struct datatype *type = type_at(blocks, first);
+    struct bounds reach = {INTPTR_MAX, INTPTR_MIN};
+    MPI_Count copies = 0, i = first;
+    for (; i < blocks->count && type_at(blocks, i) == type; i++) {
+        MPI_Count length = length_at(blocks, i);
+        if (length == 0)
+            continue;
+        MPI_Aint at = typemap_scale(sum, argument_at(&blocks->displacements, i), blocks->unit);
+        MPI_Aint last = typemap_plus(sum, at, typemap_scale(sum, length - 1, type->extent));
+        reach = bounds_enclose(reach, bounds_between(at, last));
+        copies = type->size ? typemap_plus(sum, copies, length) : 1;
+    }
+    if (copies > 0)
+        typemap_count(sum, type, copies, reach);
+    return i;
+}
+
+/* Like blocks in a row share one layout, by which the list knows them to be alike. */
+struct recent_block {
+    const struct datatype *type;
+    MPI_Count length;
+    struct piece piece;
+};
+
+static struct piece block_piece(struct recent_block *recent, const struct datatype *type,
+                                struct piece one, MPI_Count length)
+{
+    if (type != recent->type || length != recent->length) {
+        layout_release(recent->piece.layout);
+        *recent = (struct recent_block){type, length, one};
+        layout_hold(one.layout);
+        piece_repeat(&recent->piece, (size_t)length, type->extent);
+    }
+    return (struct piece){one.offset, recent->piece.size, layout_hold(recent->piece.layout)};
+}
+
+/* Joins the blocks' layouts, or else their element layouts. */
+static struct piece arrange(const struct blocks *given, bool by_element, struct typemap *map)
+{
+    const struct blocks blocks = *given;
+    MPI_Count listed = blocks.one_length ? 1 : LISTED_COPIES;
+    struct recent_block recent = {0};
+    struct piece_list list = {0};
+    piece_list_reserve(&list, (size_t)blocks.count, false);
+    for (MPI_Count i = 0; i < blocks.count; i++) {
+        const struct datatype *type = type_at(&blocks, i);
+        MPI_Count length = length_at(&blocks, i);
+        if (length == 0 || type->size == 0)
+            continue;
+        MPI_Aint at = argument_at(&blocks.displacements, i) * blocks.unit + type->first;
+        struct layout *layout = by_element ? type->element_layout : type->layout;
+        if (type->dense)
+            piece_list_add(&list, (struct piece){at, (size_t)length * type->size, NULL});
+        else if (length > listed)
+            piece_list_add(
+                &list, block_piece(&recent, type, (struct piece){at, type->size, layout}, length));
+        else
+            for (MPI_Count k = 0; k < length; k++)
+                piece_list_add(
+                    &list, (struct piece){at + k * type->extent, type->size, layout_hold(layout)});
+    }
+    layout_release(recent.piece.layout);
+    struct piece joined;
+    if (!piece_list_join(&list, &joined))
+        map->fault = TYPEMAP_NO_MEMORY;
+    return joined;
+}
+
+static void map_any_blocks(const struct blocks *given, struct typemap *map)
+{
+    const struct blocks blocks = *given;
+    for (MPI_Count i = 0; i < blocks.count;)
+        i = measure_run(&blocks, i, map);
+    if (map->fault || map->data.size == 0)
+        return;
+    map->data = arrange(given, false, map);
+    if (has_gap(map->basic))
+        map->element_layout = arrange(given, true, map).layout;
+}
+
+static bool has_one_type(const struct recipe *recipe)
+{
+    return recipe->type_count <= 1 ||
+           memcmp(recipe->types, recipe->types + 1,
+                  (recipe->type_count - 1) * sizeof(struct datatype *)) == 0;
+}
+
+void indexed_map(const struct recipe *recipe, MPI_Aint unit, struct typemap *map)
+{
+    const struct argument *lengths = &recipe->arguments[1], *displacements = lengths + 1;
+    struct blocks blocks = {.count = displacements->length,
+                            .lengths = *lengths,
+                            .displacements = *displacements,
+                            .unit = unit,
+                            .types = recipe->types,
+                            .one_length = argument_is_constant(lengths),
+                            .one_type = has_one_type(recipe)};
+    *map = (struct typemap){0};
+    bool alike = blocks.count > 1 && blocks.one_length && blocks.one_type &&
+                 length_at(&blocks, 0) > 0 && blocks.types[0]->size > 0 &&
+                 !has_gap(blocks.types[0]->basic);
+    if (!alike)
+        map_any_blocks(&blocks, map);
+    else if (displacements->kind == ARGUMENT_INT)
+        map_like_blocks(&blocks, ARGUMENT_INT, map);
+    else if (displacements->kind == ARGUMENT_ADDRESS)
+        map_like_blocks(&blocks, ARGUMENT_ADDRESS, map);
+    else
+        map_like_blocks(&blocks, ARGUMENT_COUNT, map);
+}
