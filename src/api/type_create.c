@@ -11,7 +11,7 @@
 #define ADDRESS(number) {#number, ARGUMENT_ADDRESS, &(number), 1}
 #define COUNT(number) {#number, ARGUMENT_COUNT, &(number), 1}
 /* clang-format on */
-#define ARGUMENTS(...) ((const struct argument[RECIPE_ARGUMENTS]){__VA_ARGS__})
+#define ARGUMENTS(...) ((const struct argument[]){__VA_ARGS__, {0}})
 
 /* The body of a constructor whose parameters end in `oldtype` and `newtype`. */
 #define DERIVE(combiner, ...) \

@@ -1,5 +1,7 @@
 #include "datatype/construct.h"
 
+#include <stdlib.h>
+
 #include "datatype/array.h"
 #include "datatype/indexed.h"
 
@@ -82,16 +84,22 @@ static int describe(const struct recipe *recipe, struct datatype *type)
     return MPI_SUCCESS;
 }
 
-int datatype_create(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
-                    const MPI_Datatype *types, MPI_Count type_count, MPI_Datatype *handle)
+int datatype_create(int combiner, const struct argument *arguments, const MPI_Datatype *types,
+                    MPI_Count type_count, MPI_Datatype *handle)
 {
-    struct datatype value = {0};
-    TRY(recipe_new(combiner, arguments, types, type_count, &value.recipe));
-    int code = describe(value.recipe, &value);
+    struct recipe *recipe;
+    TRY(recipe_new(combiner, arguments, types, type_count, &recipe));
+    struct datatype *type = must_realloc(NULL, 1, sizeof *type);
+    int code = describe(recipe, type);
     if (code) {
-        recipe_free(value.recipe);
+        free(type);
+        recipe_free(recipe);
         return code;
     }
-    *handle = datatype_new(&value);
+    type->recipe = recipe;
+    type->permanent = false;
+    type->references = type->user_references = 1;
+    object_init(&type->object, HANDLE_DATATYPE, handle_new(HANDLE_DATATYPE, type));
+    *handle = type->object.handle;
     return MPI_SUCCESS;
 }

@@ -8,8 +8,8 @@
  * Checks the arguments of the constructor that `combiner` names, and builds its type. The user
  * holds the one reference. A duplicate gets no attributes here.
  */
-int datatype_create(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
-                    const MPI_Datatype *types, MPI_Count type_count, MPI_Datatype *handle);
+int datatype_create(int combiner, const struct argument *arguments, const MPI_Datatype *types,
+                    MPI_Count type_count, MPI_Datatype *handle);
 
 /* For the Fortran 90 combiners; an integer has no precision. Like arguments give the same type. */
 int datatype_of_kind(int combiner, int precision, int range, MPI_Datatype *handle);
@@ -18,8 +18,5 @@ int datatype_match_size(int type_class, int size, MPI_Datatype *handle);
 
 /* The predefined pair of the two types, or MPI_DATATYPE_NULL. */
 MPI_Datatype datatype_pair_of(MPI_Datatype value, MPI_Datatype index);
-
-/* Copies `value` into a new type, of which the user holds the one reference. */
-MPI_Datatype datatype_new(const struct datatype *value);
 
 #endif

@@ -3,17 +3,8 @@
 
 #include <stdlib.h>
 
-#include "datatype/construct.h"
 #include "datatype/layout.h"
-
-MPI_Datatype datatype_new(const struct datatype *value)
-{
-    struct datatype *type = must_realloc(NULL, 1, sizeof *type);
-    *type = *value;
-    type->references = type->user_references = 1;
-    object_init(&type->object, HANDLE_DATATYPE, handle_new(HANDLE_DATATYPE, type));
-    return type->object.handle;
-}
+#include "datatype/recipe.h"
 
 void datatype_destroy(struct datatype *type)
 {

@@ -1,6 +1,6 @@
 /*
- * Some programs make a type for each operation, so a block here costs only a few instructions. The
- * size and bounds come first: once they are known not to overflow, no offset in a layout can.
+ * Some programs make a type for each operation, so a block here costs only a few instructions. A
+ * layout is made only once the size and bounds are known not to overflow, so no offset in it can.
  */
 #include "datatype/indexed.h"
 
@@ -9,7 +9,7 @@
 
 #include "datatype/list.h"
 
-/* Where lengths differ, so few copies of a type are listed one by one and get no loop. */
+/* Blocks of one type and of no greater mean length are listed copy by copy. */
 enum { LISTED_COPIES = 8 };
 
 struct blocks {
@@ -104,6 +104,80 @@ ALWAYS_INLINE void map_like_blocks(const struct blocks *blocks, enum argument_ki
         map->fault = TYPEMAP_NO_MEMORY;
 }
 
+/* Plain blocks: those of types whose bounds are the ends of one run of bytes. */
+
+static bool has_plain_types(const struct blocks *blocks)
+{
+    for (MPI_Count i = 0; i < (blocks->one_type ? 1 : blocks->count); i++)
+        if (!blocks->types[i]->dense || blocks->types[i]->bounded)
+            return false;
+    return true;
+}
+
+/* The part of typemap_count that is not about bytes. */
+ALWAYS_INLINE void count_elements(struct typemap *sum, const struct datatype *type, size_t copies)
+{
+    sum->basic = sum->elements == 0 || sum->basic == type->basic ? type->basic : NULL;
+    sum->elements += copies * type->elements;
+    sum->alignment = max_size(sum->alignment, type->alignment);
+}
+
+/*
+ * Works on copies of everything, which the stores to the list's arrays cannot reach. `one_type` is
+ * a constant, and implies a length for each block.
+ */
+ALWAYS_INLINE void list_plain_blocks(struct blocks blocks, bool one_type, struct piece_list *room,
+                                     struct typemap *map)
+{
+    struct piece_list list = {
+        .capacity = room->capacity, .offsets = room->offsets, .starts = room->starts};
+    struct typemap sum = {.true_bounds = {INTPTR_MAX, INTPTR_MIN}};
+    const struct datatype *type = blocks.types[0];
+    MPI_Aint extent = type->extent, first = type->first;
+    for (MPI_Count i = 0; i < blocks.count; i++) {
+        if (!one_type) {
+            type = type_at(&blocks, i);
+            extent = type->extent;
+            first = type->first;
+        }
+        MPI_Count length = one_type ? argument_at(&blocks.lengths, i) : length_at(&blocks, i);
+        MPI_Aint bytes = typemap_scale(&sum, length, extent);
+        if (UNLIKELY(bytes == 0))
+            continue;
+        MPI_Aint at = typemap_scale(&sum, argument_at(&blocks.displacements, i), blocks.unit);
+        at = typemap_plus(&sum, at, first);
+        sum.true_bounds =
+            bounds_enclose(sum.true_bounds, (struct bounds){at, typemap_plus(&sum, at, bytes)});
+        typemap_plus(&sum, (MPI_Aint)list.size, bytes);
+        piece_list_put(&list, (struct piece){at, (size_t)bytes, NULL});
+        if (!one_type)
+            count_elements(&sum, type, (size_t)length);
+    }
+    if (one_type && list.size > 0)
+        count_elements(&sum, type, list.size / type->size);
+    *room = list;
+    *map = sum;
+}
+
+static NOINLINE void map_plain_blocks(const struct blocks *blocks, struct typemap *map)
+{
+    struct piece_list list = {0};
+    if (!piece_list_reserve(&list, (size_t)blocks->count, false))
+        map->fault = TYPEMAP_NO_MEMORY;
+    else if (blocks->one_type && !blocks->one_length)
+        list_plain_blocks(*blocks, true, &list, map);
+    else
+        list_plain_blocks(*blocks, false, &list, map);
+    if (list.count == 0)
+        map->true_bounds = (struct bounds){0};
+    map->bounds = map->true_bounds;
+    typemap_minus(map, map->bounds.high, map->bounds.low);
+    if (map->fault)
+        piece_list_free(&list);
+    else if (!piece_list_join(&list, &map->data))
+        map->fault = TYPEMAP_NO_MEMORY;
+}
+
 /* Any blocks. */
 
 /* Counts the blocks of one type from `first` on, and returns the index after them. */
@@ -127,6 +201,13 @@ ALWAYS_INLINE MPI_Count measure_run(const struct blocks *blocks, MPI_Count first
     return i;
 }
 
+/* Where the data of a block that is not empty begins. */
+ALWAYS_INLINE MPI_Aint start_at(const struct blocks *blocks, MPI_Count index,
+                                const struct datatype *type)
+{
+    return argument_at(&blocks->displacements, index) * blocks->unit + type->first;
+}
+
 /* Like blocks in a row share one layout, by which the list knows them to be alike. */
 struct recent_block {
     const struct datatype *type;
@@ -146,48 +227,63 @@ static struct piece block_piece(struct recent_block *recent, const struct dataty
     return (struct piece){one.offset, recent->piece.size, layout_hold(recent->piece.layout)};
 }
 
-/* Joins the blocks' layouts, or else their element layouts. */
-static struct piece arrange(const struct blocks *given, bool by_element, struct typemap *map)
+/* Joins the blocks, given the layout of each type or else its element layout. */
+static bool join_blocks(const struct blocks *blocks, bool by_element, struct piece *joined)
 {
-    const struct blocks blocks = *given;
-    MPI_Count listed = blocks.one_length ? 1 : LISTED_COPIES;
     struct recent_block recent = {0};
     struct piece_list list = {0};
-    piece_list_reserve(&list, (size_t)blocks.count, false);
-    for (MPI_Count i = 0; i < blocks.count; i++) {
-        const struct datatype *type = type_at(&blocks, i);
-        MPI_Count length = length_at(&blocks, i);
+    piece_list_reserve(&list, (size_t)blocks->count, false);
+    for (MPI_Count i = 0; i < blocks->count; i++) {
+        const struct datatype *type = type_at(blocks, i);
+        MPI_Count length = length_at(blocks, i);
         if (length == 0 || type->size == 0)
             continue;
-        MPI_Aint at = argument_at(&blocks.displacements, i) * blocks.unit + type->first;
-        struct layout *layout = by_element ? type->element_layout : type->layout;
-        if (type->dense)
-            piece_list_add(&list, (struct piece){at, (size_t)length * type->size, NULL});
-        else if (length > listed)
-            piece_list_add(
-                &list, block_piece(&recent, type, (struct piece){at, type->size, layout}, length));
-        else
-            for (MPI_Count k = 0; k < length; k++)
-                piece_list_add(
-                    &list, (struct piece){at + k * type->extent, type->size, layout_hold(layout)});
+        struct piece one = {start_at(blocks, i, type), type->size,
+                            by_element ? type->element_layout : type->layout};
+        piece_list_add(&list, block_piece(&recent, type, one, length));
     }
     layout_release(recent.piece.layout);
-    struct piece joined;
-    if (!piece_list_join(&list, &joined))
-        map->fault = TYPEMAP_NO_MEMORY;
-    return joined;
+    return piece_list_join(&list, joined);
 }
 
-static void map_any_blocks(const struct blocks *given, struct typemap *map)
+/* Makes short blocks of one type a list of all its copies, which are alike. */
+static bool scatter_copies(const struct blocks *given, size_t copies, struct piece *joined)
+{
+    const struct blocks blocks = *given;
+    const struct datatype *type = blocks.types[0];
+    ptrdiff_t *offsets = malloc(copies * sizeof *offsets), *next = offsets, extent = type->extent;
+    if (!offsets)
+        return false;
+    MPI_Count i = 0;
+    while (length_at(&blocks, i) == 0)
+        i++;
+    MPI_Aint origin = start_at(&blocks, i, type);
+    for (; i < blocks.count; i++) {
+        MPI_Count length = length_at(&blocks, i);
+        MPI_Aint at = length ? start_at(&blocks, i, type) - origin : 0;
+        for (MPI_Count k = 0; k < length; k++)
+            *next++ = at + k * extent;
+    }
+    *joined = (struct piece){origin, type->size, layout_hold(type->layout)};
+    return piece_scatter(joined, offsets, copies);
+}
+
+static NOINLINE void map_any_blocks(const struct blocks *given, struct typemap *map)
 {
     const struct blocks blocks = *given;
     for (MPI_Count i = 0; i < blocks.count;)
         i = measure_run(&blocks, i, map);
     if (map->fault || map->data.size == 0)
         return;
-    map->data = arrange(given, false, map);
-    if (has_gap(map->basic))
-        map->element_layout = arrange(given, true, map).layout;
+    size_t copies =
+        blocks.one_type && !blocks.one_length ? map->data.size / blocks.types[0]->size : SIZE_MAX;
+    struct piece elements = {0};
+    bool enough_memory = copies <= LISTED_COPIES * (size_t)blocks.count
+                             ? scatter_copies(given, copies, &map->data)
+                             : join_blocks(given, false, &map->data);
+    if (!enough_memory || (has_gap(map->basic) && !join_blocks(given, true, &elements)))
+        map->fault = TYPEMAP_NO_MEMORY;
+    map->element_layout = elements.layout;
 }
 
 static bool has_one_type(const struct recipe *recipe)
@@ -207,11 +303,15 @@ void indexed_map(const struct recipe *recipe, MPI_Aint unit, struct typemap *map
                             .types = recipe->types,
                             .one_length = argument_is_constant(lengths),
                             .one_type = has_one_type(recipe)};
-    *map = (struct typemap){0};
+    *map = typemap_empty;
     bool alike = blocks.count > 1 && blocks.one_length && blocks.one_type &&
                  length_at(&blocks, 0) > 0 && blocks.types[0]->size > 0 &&
                  !has_gap(blocks.types[0]->basic);
-    if (!alike)
+    if (blocks.count == 0)
+        return;
+    if (!alike && has_plain_types(&blocks))
+        map_plain_blocks(&blocks, map);
+    else if (!alike)
         map_any_blocks(&blocks, map);
     else if (displacements->kind == ARGUMENT_INT)
         map_like_blocks(&blocks, ARGUMENT_INT, map);

@@ -42,7 +42,16 @@ bool piece_list_reserve(struct piece_list *list, size_t count, bool nested)
     return !list->failed;
 }
 
-static void free_list(struct piece_list *list)
+void piece_list_add(struct piece_list *list, struct piece piece)
+{
+    bool has_room = list->count < list->capacity && (!piece.layout || list->children);
+    if (piece.size > 0 && (has_room || piece_list_reserve(list, list->count + 1, piece.layout)))
+        piece_list_put(list, piece);
+    else
+        layout_release(piece.layout);
+}
+
+void piece_list_free(struct piece_list *list)
 {
     for (size_t i = 0; list->children && i < list->count; i++)
         layout_release(list->children[i]);
@@ -124,9 +133,9 @@ bool piece_scatter(struct piece *piece, ptrdiff_t *offsets, size_t count)
         return true;
     }
     struct piece_list list = {0};
-    piece_list_reserve(&list, count, false);
-    for (size_t i = 0; i < count; i++)
-        piece_list_add(&list, (struct piece){piece->offset + offsets[i], piece->size, NULL});
+    if (piece_list_reserve(&list, count, false))
+        for (size_t i = 0; i < count; i++)
+            piece_list_put(&list, (struct piece){piece->offset + offsets[i], piece->size, NULL});
     free(offsets);
     return piece_list_join(&list, piece);
 }
@@ -233,7 +242,7 @@ static void splice_small_children(struct piece_list *list)
     for (size_t i = 0; i < list->count; i++)
         add_spliced(&flat, (struct piece){list->origin + list->offsets[i], size_at(list, i),
                                           list->children[i]});
-    free_list(list);
+    piece_list_free(list);
     *list = flat;
 }
 
@@ -246,7 +255,7 @@ bool piece_list_join(struct piece_list *list, struct piece *joined)
     }
     if (list->failed || list->count == 0) {
         *joined = (struct piece){0};
-        free_list(list);
+        piece_list_free(list);
         return !list->failed;
     }
     if (uniform) {
@@ -254,7 +263,7 @@ bool piece_list_join(struct piece_list *list, struct piece *joined)
                                  list->children ? layout_hold(list->children[0]) : NULL};
         scatter_apart(joined, list->offsets, list->count, list->capacity);
         list->offsets = NULL;
-        free_list(list);
+        piece_list_free(list);
     } else {
         list->starts[list->count] = (ptrdiff_t)list->size;
         *joined = (struct piece){list->origin, list->size, list_layout(list)};

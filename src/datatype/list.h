@@ -1,4 +1,5 @@
-/* Turns lists of pieces into the simplest layouts found. No offset or size here may overflow. */
+/* Turns lists of pieces into the simplest layouts found. Only a list whose size and span
+ * do not overflow may be joined. */
 #ifndef ORIEL_DATATYPE_LIST_H
 #define ORIEL_DATATYPE_LIST_H
 
@@ -11,7 +12,7 @@ struct piece_list {
     ptrdiff_t origin; /* the offset of the first piece, from which the others count */
     ptrdiff_t *offsets, *starts;
     struct layout **children; /* NULL until a piece has a layout */
-    ptrdiff_t end;            /* of the last piece, if `open` */
+    size_t end;               /* of the last piece, if `open` */
     bool open;                /* the last piece is a plain block, which the next may lengthen */
     bool failed;              /* memory ran out */
 };
@@ -19,31 +20,28 @@ struct piece_list {
 /* Makes room for `count` pieces in all, with layouts if `nested`. False if memory ran out. */
 bool piece_list_reserve(struct piece_list *list, size_t count, bool nested);
 
-/* Takes over the piece's reference. */
-ALWAYS_INLINE void piece_list_add(struct piece_list *list, struct piece piece)
+/* Takes over the reference of a piece that is not empty, for which the list has room. */
+ALWAYS_INLINE void piece_list_put(struct piece_list *list, struct piece piece)
 {
-    size_t count = list->count;
-    if (piece.size == 0)
-        return;
-    if (UNLIKELY(count == list->capacity || (piece.layout && !list->children)) &&
-        !piece_list_reserve(list, count + 1, piece.layout != NULL)) {
-        layout_release(piece.layout);
-        return;
-    }
-    if (piece.layout || !list->open || piece.offset != list->end) {
-        if (count == 0)
+    size_t count = list->count, offset = (size_t)piece.offset;
+    if (offset != list->end || piece.layout || !list->open) {
+        if (UNLIKELY(count == 0))
             list->origin = piece.offset;
-        list->offsets[count] = piece.offset - list->origin;
+        list->offsets[count] = (ptrdiff_t)(offset - (size_t)list->origin);
         list->starts[count] = (ptrdiff_t)list->size;
         if (list->children)
             list->children[count] = piece.layout;
         list->count = count + 1;
     }
     list->size += piece.size;
+    list->end = offset + piece.size;
     list->open = !piece.layout;
-    if (!piece.layout)
-        list->end = piece.offset + (ptrdiff_t)piece.size;
 }
+
+/* The same for any piece and list. */
+void piece_list_add(struct piece_list *list, struct piece piece);
+
+void piece_list_free(struct piece_list *list);
 
 /* Ends the list, and joins its pieces into one. False if memory ran out. */
 bool piece_list_join(struct piece_list *list, struct piece *joined);

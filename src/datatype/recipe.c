@@ -8,8 +8,6 @@
 /* No array in memory is longer, and sums of such lengths cannot overflow. */
 #define LONGEST_ARRAY (INT64_C(1) << 53)
 
-enum { FEW_VALUES = 8 }; /* are checked sooner one by one than by comparing them */
-
 static const size_t widths[ARGUMENT_KINDS] = {sizeof(int), sizeof(MPI_Aint), sizeof(MPI_Count)};
 
 static size_t argument_bytes(const struct argument *argument)
@@ -36,16 +34,28 @@ COLD static int refuse_value(const struct argument *argument, MPI_Count at, MPI_
                 value < limit ? "least" : "most", (long long)limit);
 }
 
+/* The index of the first value outside [low, high], or `length`. */
+ALWAYS_INLINE MPI_Count find_outside(const void *values, enum argument_kind kind, MPI_Count length,
+                                     MPI_Count low, MPI_Count high)
+{
+    const struct argument array = {NULL, kind, values, length};
+#pragma GCC unroll 4
+    for (MPI_Count i = 0; i < length; i++)
+        if (UNLIKELY((uint64_t)argument_at(&array, i) - (uint64_t)low >
+                     (uint64_t)high - (uint64_t)low))
+            return i;
+    return length;
+}
+
 int argument_check_range(const struct argument *argument, MPI_Count low, MPI_Count high, int code)
 {
-    MPI_Count distinct =
-        argument->length > FEW_VALUES && argument_is_constant(argument) ? 1 : argument->length;
-    for (MPI_Count i = 0; i < distinct; i++) {
-        MPI_Count value = argument_at(argument, i);
-        if (UNLIKELY(value < low || value > high))
-            return refuse_value(argument, i, value < low ? low : high, code);
-    }
-    return MPI_SUCCESS;
+    MPI_Count length = argument->length;
+    MPI_Count at = argument->kind == ARGUMENT_INT
+                       ? find_outside(argument->values, ARGUMENT_INT, length, low, high)
+                       : find_outside(argument->values, argument->kind, length, low, high);
+    if (LIKELY(at == length))
+        return MPI_SUCCESS;
+    return refuse_value(argument, at, argument_at(argument, at) < low ? low : high, code);
 }
 
 static int check_array(const char *name, const void *values, MPI_Count length)
@@ -70,11 +80,11 @@ static int check_types(const MPI_Datatype *types, MPI_Count count)
     return MPI_SUCCESS;
 }
 
-int recipe_new(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
-               const MPI_Datatype *types, MPI_Count type_count, struct recipe **recipe)
+int recipe_new(int combiner, const struct argument *arguments, const MPI_Datatype *types,
+               MPI_Count type_count, struct recipe **recipe)
 {
-    size_t bytes = sizeof **recipe;
-    for (const struct argument *a = arguments; a < arguments + RECIPE_ARGUMENTS && a->name; a++) {
+    size_t bytes = sizeof **recipe, count = 0;
+    for (const struct argument *a = arguments; count < RECIPE_ARGUMENTS && a->name; a++, count++) {
         TRY(check_array(a->name, a->values, a->length));
         bytes += round_up(argument_bytes(a), sizeof(MPI_Count));
     }
@@ -84,12 +94,14 @@ int recipe_new(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
     struct recipe *copy = malloc(bytes);
     if (!copy)
         return FAIL(MPI_ERR_NO_MEM, "cannot allocate %zu bytes to describe the datatype", bytes);
-    *copy = (struct recipe){
-        .combiner = combiner, .type_count = (size_t)type_count, .types = (void *)(copy + 1)};
+    copy->combiner = combiner;
+    copy->type_count = (size_t)type_count;
+    copy->types = (void *)(copy + 1);
+    copy->argument_count = count;
     for (size_t i = 0; i < copy->type_count; i++)
         copy->types[i] = datatype_hold(datatype_of(types[i]));
     char *next = (char *)(copy->types + type_count);
-    for (size_t i = 0; i < RECIPE_ARGUMENTS && arguments[i].name; i++) {
+    for (size_t i = 0; i < count; i++) {
         copy->arguments[i] = arguments[i];
         copy->arguments[i].values = next;
         copy_bytes(next, arguments[i].values, argument_bytes(&arguments[i]));
@@ -109,7 +121,7 @@ void recipe_free(struct recipe *recipe)
 size_t recipe_length(const struct recipe *recipe, enum argument_kind kind)
 {
     size_t length = 0;
-    for (size_t i = 0; i < RECIPE_ARGUMENTS; i++)
+    for (size_t i = 0; i < recipe->argument_count; i++)
         if (recipe->arguments[i].kind == kind)
             length += (size_t)recipe->arguments[i].length;
     return length;
@@ -117,7 +129,7 @@ size_t recipe_length(const struct recipe *recipe, enum argument_kind kind)
 
 void recipe_read(const struct recipe *recipe, enum argument_kind kind, void *values)
 {
-    for (size_t i = 0; i < RECIPE_ARGUMENTS; i++) {
+    for (size_t i = 0; i < recipe->argument_count; i++) {
         const struct argument *argument = &recipe->arguments[i];
         if (argument->kind == kind && argument->length > 0) {
             copy_bytes(values, argument->values, argument_bytes(argument));

@@ -20,8 +20,8 @@ enum { RECIPE_ARGUMENTS = 8 };
 
 struct recipe {
     int combiner;
-    struct argument arguments[RECIPE_ARGUMENTS]; /* in the constructor's order; the rest are zero */
-    size_t type_count;
+    struct argument arguments[RECIPE_ARGUMENTS]; /* in the constructor's order */
+    size_t argument_count, type_count;
     const struct datatype **types;
 };
 
@@ -40,12 +40,15 @@ static inline MPI_Count argument_at(const struct argument *argument, MPI_Count i
 /* Whether all the values are the same. */
 bool argument_is_constant(const struct argument *argument);
 
-/* Checks that the values lie in [low, high], or else describes the first that does not. */
+/* Checks that the values lie in [low, high], low <= high, or describes the first that does not. */
 int argument_check_range(const struct argument *argument, MPI_Count low, MPI_Count high, int code);
 
-/* Checks the pointers, lengths and handles, and copies everything. The recipe holds its types. */
-int recipe_new(int combiner, const struct argument arguments[RECIPE_ARGUMENTS],
-               const MPI_Datatype *types, MPI_Count type_count, struct recipe **recipe);
+/*
+ * Checks the pointers, lengths and handles, and copies everything. The recipe holds its types. If
+ * there are fewer than RECIPE_ARGUMENTS arguments, one without a name ends them.
+ */
+int recipe_new(int combiner, const struct argument *arguments, const MPI_Datatype *types,
+               MPI_Count type_count, struct recipe **recipe);
 void recipe_free(struct recipe *recipe);
 
 /* How many numbers of a kind there are, and their values. */

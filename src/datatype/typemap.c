@@ -2,6 +2,8 @@
 
 #include "datatype/list.h"
 
+const struct typemap typemap_empty;
+
 /* Whether the map has anything that sets bounds: data, or explicit bounds. */
 static bool has_bounds(const struct typemap *map)
 {
@@ -41,7 +43,9 @@ void typemap_release(struct typemap *map)
 {
     layout_release(map->data.layout);
     layout_release(map->element_layout);
-    *map = (struct typemap){.fault = map->fault};
+    enum typemap_fault fault = map->fault;
+    *map = typemap_empty;
+    map->fault = fault;
 }
 
 ALWAYS_INLINE MPI_Aint width(struct typemap *map, struct bounds bounds)

@@ -26,6 +26,9 @@ struct typemap {
     enum typemap_fault fault;
 };
 
+/* Copying this is faster than the string instruction with which gcc clears a map. */
+INTERNAL const struct typemap typemap_empty;
+
 /* Each map owns references, which typemap_release, typemap_append or typemap_finish ends. */
 struct typemap typemap_of(const struct datatype *type);
 struct typemap typemap_copy(const struct typemap *map);

@@ -82,6 +82,82 @@ START_TEST(loops_are_found_inside_lists)
 }
 END_TEST
 
+static int try_list(MPI_Datatype old, MPI_Count count, const MPI_Count *lengths,
+                    const MPI_Count *at, MPI_Datatype *handle)
+{
+    const struct argument arguments[] = {
+        NUMBER(count), NUMBERS(lengths, count), NUMBERS(at, count), {0}};
+    return datatype_create(MPI_COMBINER_INDEXED, arguments, &old, 1, handle);
+}
+
+/* `old` is one int, or two with a gap of one. Block i has 1 + i % `longest` of them. */
+static void require_long_list(MPI_Datatype old, MPI_Count longest, MPI_Count touching)
+{
+    enum { BLOCKS = 200, ROOM = BLOCKS * 30 * 3 };
+    static int numbers[ROOM], expected[ROOM], packed[ROOM];
+    MPI_Count lengths[BLOCKS], at[BLOCKS], next = 5, ints = type_of(old)->extent / 4;
+    size_t count = 0;
+    for (int i = 0; i < ROOM; i++)
+        numbers[i] = i;
+    for (int i = 0; i < BLOCKS; i++) {
+        lengths[i] = 1 + i % longest;
+        at[i] = next += i % touching ? pick(1, 3) : 0;
+        for (MPI_Count copy = 0; copy < lengths[i]; copy++, next++)
+            for (MPI_Count within = 0; within < ints; within += 2)
+                expected[count++] = (int)(next * ints + within);
+    }
+    MPI_Datatype handle;
+    ck_assert_int_eq(try_list(old, BLOCKS, lengths, at, &handle), MPI_SUCCESS);
+    struct buffer buffer = {(char *)numbers, 1, type_of(handle)};
+    ck_assert_uint_eq(buffer.type->elements, count);
+    ck_assert_int_eq(buffer.type->lb, 5 * ints * 4);
+    ck_assert_int_eq(buffer.type->true_ub, next * ints * 4);
+    buffer_pack(&buffer, 0, packed, buffer_bytes(&buffer));
+    ck_assert_mem_eq(packed, expected, count * sizeof(int));
+    discard(handle);
+}
+
+START_TEST(long_lists_keep_their_data_however_many_blocks_touch)
+{
+    MPI_Datatype gapped = hvector(2, 1, 8, MPI_INT);
+    for (MPI_Count longest = 1; longest <= 25; longest += 3) {
+        for (MPI_Count touching = 1; touching <= 256; touching *= 2) {
+            require_long_list(MPI_INT, longest, touching);
+            require_long_list(gapped, longest, touching);
+        }
+    }
+    discard(gapped);
+}
+END_TEST
+
+START_TEST(every_kind_of_list_notices_overflow)
+{
+    const MPI_Count far = INT64_C(1) << 59; /* doubles that take up 2^62 bytes */
+    const struct {
+        MPI_Count lengths[3], at[3];
+    } lists[] = {
+        {{1, 1, 1}, {-far, 0, far}},  {{1, 1, 1}, {-far, 1, far}},
+        {{1, 2, 1}, {-far, 1, far}},  {{1, 1, 1}, {0, 1, 4 * far}},
+        {{1, 2, 1}, {0, 1, 4 * far}}, {{far, far, far}, {0, 0, 0}},
+        {{far, far, far}, {0, 1, 0}}, {{far, 1, far}, {0, 1, 0}},
+        {{1, 4 * far, 1}, {0, 1, 2}}, {{1, 1, 1}, {INT64_MIN, 0, INT64_MIN}},
+    };
+    MPI_Datatype olds[] = {MPI_DOUBLE, hvector(2, 1, 8, MPI_INT), MPI_DOUBLE_INT}, handle;
+    for (size_t old = 0; old < COUNT_OF(olds); old++) {
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            ck_assert_int_eq(try_list(olds[old], 3, lists[i].lengths, lists[i].at, &handle),
+                             MPI_ERR_ARG);
+        /* An empty block may lie anywhere. */
+        ck_assert_int_eq(try_list(olds[old], 3, (MPI_Count[]){0, 2, 0},
+                                  (MPI_Count[]){INT64_MIN, 1, INT64_MAX}, &handle),
+                         MPI_SUCCESS);
+        ck_assert_int_eq(type_of(handle)->lb, type_of(olds[old])->extent);
+        discard(handle);
+    }
+    discard(olds[1]);
+}
+END_TEST
+
 START_TEST(a_huge_type_is_small_and_seeks_at_once)
 {
     MPI_Datatype record = ints_at(3, (MPI_Count[]){0, 2, 5});
@@ -164,6 +240,7 @@ START_TEST(copies_past_the_cache_are_exact)
 END_TEST
 
 UNIT_SUITE("layouts", each_predefined_handle_finds_its_row, regular_types_are_one_run,
-           loops_are_found_inside_lists, a_huge_type_is_small_and_seeks_at_once,
+           loops_are_found_inside_lists, long_lists_keep_their_data_however_many_blocks_touch,
+           every_kind_of_list_notices_overflow, a_huge_type_is_small_and_seeks_at_once,
            small_copies_act_as_memmove, every_size_of_block_has_a_kernel,
            copies_past_the_cache_are_exact)
