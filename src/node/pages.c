@@ -9,6 +9,7 @@
 #include "base/atomic.h"
 
 #ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_READ 22
 #define MADV_POPULATE_WRITE 23
 #endif
 
@@ -47,9 +48,17 @@ bool pages_move(struct pages pages, uintptr_t to)
                    (long)(MREMAP_MAYMOVE | MREMAP_FIXED), to) != -1;
 }
 
-void pages_advise(struct pages pages, int advice)
+bool pages_advise(struct pages pages, int advice)
 {
-    syscall(SYS_madvise, pages.start, pages.size, (long)advice);
+    return syscall(SYS_madvise, pages.start, pages.size, (long)advice) == 0;
+}
+
+/* Only the first page is touched, since the others may lie in gaps between the data. */
+bool pages_usable(struct pages pages, bool writes)
+{
+    struct pages first = {pages.start, segment_page_size()};
+    return pages_advise(first, writes ? MADV_POPULATE_WRITE : MADV_POPULATE_READ) &&
+           (pages.size == first.size || pages_advise(pages, MADV_WILLNEED));
 }
 
 void pages_protect(struct pages pages, int protection)

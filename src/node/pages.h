@@ -49,13 +49,16 @@ bool pages_load(struct pages pages, uint64_t offset);
 /* For pages that map the segment at `offset`: faults in those that hold data, as by a write. */
 void pages_populate(struct pages pages, uint64_t offset);
 
+/* Whether all the pages are mapped, and the first allows that use. */
+bool pages_usable(struct pages pages, bool writes);
+
 /* Fresh private pages, or 0. */
 uintptr_t pages_new(size_t size);
 void pages_drop(struct pages pages);
 
 /* Moves pages over those at `to`, in one step. */
 bool pages_move(struct pages pages, uintptr_t to);
-void pages_advise(struct pages pages, int advice);
+bool pages_advise(struct pages pages, int advice);
 void pages_protect(struct pages pages, int protection);
 
 #endif

@@ -6,6 +6,7 @@
 #define ORIEL_NODE_REMOTE_H
 
 #include "base/rwlock.h"
+#include "node/errand.h"
 #include "node/service.h"
 
 /* A rank's words in the job table. */
@@ -13,6 +14,7 @@ struct remote_door {
     /* Every copy holds it to read, and the owner holds it to write while it replaces pages. */
     OWN_LINE struct rwlock pages;
     OWN_LINE uint32_t adoption_wanted;
+    struct errand_desk errands;
     struct service_desk desk;
 };
 

@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -120,4 +122,19 @@ uintptr_t threads_stacks_end(struct pages mapping)
     }
     closedir(tasks);
     return end ? end : pages_end(mapping);
+}
+
+bool threads_first_stack_holds(uintptr_t address, size_t size)
+{
+    static uintptr_t top, room;
+    if (!top) {
+        /* The kernel leaves these bytes above the first frame, and maps nothing within the limit.
+         */
+        struct rlimit limit = {0};
+        getrlimit(RLIMIT_STACK, &limit);
+        top = getauxval(AT_RANDOM);
+        room = min_size(limit.rlim_cur, GIB);
+    }
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    return top - frame < room && frame <= address && address + size <= top;
 }

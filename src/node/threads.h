@@ -25,4 +25,8 @@ struct census threads_census(void);
  */
 uintptr_t threads_stacks_end(struct pages mapping);
 
+/* Whether memory lies in the first thread's stack, which stays mapped. Only that thread can tell.
+ */
+bool threads_first_stack_holds(uintptr_t address, size_t size);
+
 #endif

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "node/adopt.h"
 #include "rma/accumulate.h"
+#include "rma/help.h"
 
 /* An accumulate works on this much at a time where it can, so that its copy stays in cache. */
 #define STEP (128 * KIB)
@@ -23,13 +25,14 @@ struct batch {
 /* The library lock guards these, which are too large for a small thread's stack. */
 static struct iovec local_pieces[REMOTE_BATCH], remote_pieces[REMOTE_BATCH];
 static _Alignas(CACHE_LINE) char scratch[STEP];
-static char gapped[STEP / 2];
+static char staged[STEP / 2];
 
 static void send_batch(struct batch *batch)
 {
     batch->pieces += batch->remote.count;
     if (!batch->error)
         batch->error = remote_copy(batch->rank, batch->way, &batch->local, &batch->remote);
+    errand_serve(); /* a long transfer must not keep the target from ours */
     batch->local = (struct pieces){local_pieces, 0};
     batch->remote = (struct pieces){remote_pieces, 0};
 }
@@ -43,19 +46,24 @@ static void append(struct pieces *list, char *start, size_t size)
         list->first[list->count++] = (struct iovec){start, size};
 }
 
+static void copy_block(struct batch *batch, char *remote, char *local, size_t size)
+{
+    append(&batch->remote, remote, size);
+    append(&batch->local, local, size);
+    send_batch(batch);
+}
+
 /* Reads blocks that lie close together along with their gaps, which cannot hide a whole page. */
 static void read_with_gaps(struct batch *batch, const struct run *run)
 {
     size_t stride = (size_t)run->a_stride;
-    size_t most = sizeof gapped / stride;
+    size_t most = sizeof staged / stride;
     for (size_t done = 0; done < run->count && !batch->error; done += most) {
         size_t count = min_size(run->count - done, most);
         size_t span = (count - 1) * stride + run->block;
-        append(&batch->remote, run->a + done * stride, span);
-        append(&batch->local, gapped, span);
-        send_batch(batch);
+        copy_block(batch, run->a + done * stride, staged, span);
         for (size_t i = 0; i < count && !batch->error; i++)
-            copy_bytes(run->b + (ptrdiff_t)(done + i) * run->b_stride, gapped + i * stride,
+            copy_bytes(run->b + (ptrdiff_t)(done + i) * run->b_stride, staged + i * stride,
                        run->block);
     }
 }
@@ -77,6 +85,31 @@ static void add_run(void *context, const struct run *run)
     }
 }
 
+/* The kernel charges for local pieces too, so one block at the target gets one here. */
+static void copy_packed(struct batch *batch, const struct remote_transfer *whole)
+{
+    for (size_t done = 0; done < whole->bytes && !batch->error; done += sizeof staged) {
+        size_t bytes = min_size(whole->bytes - done, sizeof staged);
+        if (batch->way == REMOTE_WRITE)
+            buffer_pack(whole->local, done, staged, bytes);
+        copy_block(batch, buffer_start(whole->remote) + done, staged, bytes);
+        if (batch->way == REMOTE_READ && !batch->error)
+            buffer_unpack(whole->local, done, staged, bytes);
+    }
+}
+
+static void copy_by_kernel(struct batch *batch, const struct remote_transfer *whole)
+{
+    if (!buffer_is_contiguous(whole->remote)) {
+        buffer_walk(whole->remote, whole->local, whole->bytes, add_run, batch);
+        send_batch(batch);
+    } else if (!buffer_is_contiguous(whole->local)) {
+        copy_packed(batch, whole);
+    } else {
+        copy_block(batch, buffer_start(whole->remote), buffer_start(whole->local), whole->bytes);
+    }
+}
+
 /* Copies the first `bytes` between the operation's target buffer and `local`. */
 static int transfer(const struct operation *operation, struct region_record *record,
                     enum remote_way way, const struct buffer *local, size_t bytes)
@@ -86,9 +119,11 @@ static int transfer(const struct operation *operation, struct region_record *rec
                           .local = {local_pieces, 0},
                           .remote = {remote_pieces, 0}};
     uint64_t began = clock_ns();
-    buffer_walk(&operation->target, local, bytes, add_run, &batch);
-    send_batch(&batch);
-    if (record)
+    struct remote_transfer whole = {batch.rank, way,   &operation->target,
+                                    local,      bytes, record && record->lasting};
+    if (!help_transfer(&whole, began))
+        copy_by_kernel(&batch, &whole);
+    if (record && load_relaxed(&record->price) != ADOPT_PRICELESS)
         region_charge(record, batch.rank, bytes, batch.pieces, clock_ns() - began);
     if (!batch.error)
         return MPI_SUCCESS;

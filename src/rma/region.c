@@ -1,6 +1,7 @@
 #include "rma/region.h"
 
 #include "node/adopt.h"
+#include "node/threads.h"
 
 /* What copying costs beyond a direct access, in nanoseconds. */
 #define CALL_COST 700
@@ -79,8 +80,6 @@ void region_charge(struct region_record *record, int owner, size_t bytes, size_t
                    uint64_t taken)
 {
     uint64_t price = load_relaxed(&record->price);
-    if (price == ADOPT_PRICELESS)
-        return;
     uint64_t cost = CALL_COST + pieces * PIECE_COST + bytes / KIB * KIB_COST;
     cost = max_size(cost, min_size(taken, cost + MOST_SURCHARGE));
     if (fetch_add(&record->spent, cost) + cost < price || load_relaxed(&record->wanted))
@@ -143,6 +142,7 @@ int region_expose(struct window *window, void *base, size_t size, struct region 
     record->size = size;
     record->offset = size ? segment_offset_of(base, size) : 0;
     record->way = record->offset || !size ? WAY_DIRECT : WAY_COPIED;
+    record->lasting = threads_first_stack_holds(record->address, size);
     record->spent = 0;
     follow_policy(region);
     record->shareable = record->way != WAY_COPIED;

@@ -22,6 +22,7 @@ struct region_record {
     size_t size;
     uint32_t way;
     bool shareable;  /* it could be mapped from the start, as MPI_Win_shared_query demands */
+    bool lasting;    /* it cannot be unmapped */
     uint64_t offset; /* of the memory if it is direct, and of its list of extents if adopted */
     size_t extents;
 

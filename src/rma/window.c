@@ -6,12 +6,14 @@
 #include "rma/dynamic.h"
 #include "rma/epoch.h"
 #include "rma/fence.h"
+#include "rma/help.h"
 #include "rma/region.h"
 #include "rma/view.h"
 
 void rma_setup(void)
 {
     region_setup();
+    help_setup();
 }
 
 /* Windows that were never freed must not keep the program's pages, nor accept operations. */
