@@ -227,6 +227,24 @@ static void allocations_do_not_overlap(void)
     }
 }
 
+static void freed_memory_is_reused_safely(void)
+{
+    enum { BLOCKS = 23 };
+    unsigned char *blocks[BLOCKS] = {0};
+    size_t sizes[BLOCKS] = {0};
+    for (size_t turn = 0; turn < 600; turn++) {
+        size_t i = turn * turn / 7 % BLOCKS;
+        for (size_t at = 0; at < sizes[i]; at++)
+            EXPECT_EQ(blocks[i][at], i);
+        MPI_Free_mem(blocks[i]);
+        sizes[i] = (1 + turn % 5) << turn * 11 % 16;
+        MPI_Alloc_mem((MPI_Aint)sizes[i], MPI_INFO_NULL, &blocks[i]);
+        memset(blocks[i], (int)i, sizes[i]);
+    }
+    for (size_t i = 0; i < BLOCKS; i++)
+        MPI_Free_mem(blocks[i]);
+}
+
 /* The owner may release its memory as soon as MPI_Win_free returns. */
 static void freeing_waits_for_passive_origins(void)
 {
@@ -254,6 +272,7 @@ static const struct test_case cases[] = {
     CASE(large_count_constructors),
     CASE(allocated_memory_is_aligned),
     CASE(allocations_do_not_overlap),
+    CASE(freed_memory_is_reused_safely),
     CASE(freeing_waits_for_passive_origins),
 };
 
