@@ -1,10 +1,12 @@
 #include "rma/fast.h"
 
+#include "rma/mapped.h"
+
 ALWAYS_INLINE bool peek(struct buffer *buffer, struct given_buffer given, MPI_Aint *low,
                         MPI_Aint *high)
 {
     *buffer = (struct buffer){(char *)given.base, (size_t)given.count, datatype_peek(given.type)};
-    return buffer->type && given.count > 0 && buffer_span(buffer, low, high) && *low < *high;
+    return buffer->type && given.count >= 0 && buffer_span(buffer, low, high);
 }
 
 /* Whether a local buffer holds exactly what the target's does. */
@@ -17,48 +19,66 @@ ALWAYS_INLINE bool peek_local(struct buffer *buffer, struct given_buffer given,
         *buffer = (struct buffer){(char *)given.base, target->count, target->type};
         return true;
     }
-    return given.base && peek(buffer, given, &low, &high) &&
+    return (given.base || !operation->bytes) && peek(buffer, given, &low, &high) &&
            buffer_bytes(buffer) == operation->bytes &&
            (operation->kind <= OPERATION_GET || buffer->type->basic == target->type->basic);
 }
 
-static bool allows(const struct given *given, const struct datatype *basic)
+ALWAYS_INLINE bool allows(const struct given *given, const struct datatype *basic)
 {
     return given->kind <= OPERATION_GET ||
            (basic && op_kernel_for(given->op, basic->object.handle) &&
             (given->op != MPI_NO_OP || given_fetches(*given)));
 }
 
+/* All the checks that do not concern the target rank. Its data lies in [low, high). */
+ALWAYS_INLINE bool peek_buffers(struct operation *operation, const struct given *given,
+                                MPI_Aint *low, MPI_Aint *high)
+{
+    operation->kind = given->kind;
+    operation->origin.type = operation->result.type = NULL;
+    if (given->single || !peek(&operation->target, given->target, low, high))
+        return false;
+    operation->bytes = buffer_bytes(&operation->target);
+    return (!given_sends(*given) ||
+            peek_local(&operation->origin, given->origin, given->target, operation)) &&
+           (!given_fetches(*given) ||
+            peek_local(&operation->result, given->result, given->target, operation)) &&
+           allows(given, operation->target.type->basic);
+}
+
+ALWAYS_INLINE bool move_quickly(struct operation *operation, const struct given *given,
+                                MPI_Aint low, MPI_Aint high)
+{
+    struct target *target = fast_target(given->window, given->rank, EPOCH_ANY);
+    size_t offset;
+    if (!target || given->displacement < 0 || low < 0)
+        return false;
+    if (!operation->bytes)
+        return true;
+    if (!fast_offset(target, given->displacement, (size_t)low, (size_t)(high - low), &offset))
+        return false;
+
+    target_unfence(target);
+    if (given->kind >= OPERATION_ACCUMULATE) {
+        operation->window = handle_object(HANDLE_WIN, given->window);
+        operation->rank = given->rank;
+        operation->op = given->op;
+        operation->compare = NULL;
+        operation->target.base = (char *)(target->address + offset - (size_t)low);
+    }
+    mapped_perform(operation, address_add(target->base + offset, -low));
+    return true;
+}
+
 bool fast_any_types(const struct given *given)
 {
-    struct target *target = given->single ? NULL : fast_target_of(*given);
-    if (!target)
-        return false;
     struct operation operation;
-    operation.kind = given->kind;
-    operation.origin.type = operation.result.type = NULL;
-
     MPI_Aint low, high;
-    size_t offset;
-    if (!peek(&operation.target, given->target, &low, &high) || given->displacement < 0 ||
-        low < 0 ||
-        !fast_offset(target, given->displacement, (size_t)low, (size_t)(high - low), &offset))
+    if ((given->requested && !given->request) || !fast_window(given->window, 0) ||
+        !peek_buffers(&operation, given, &low, &high) ||
+        (given->rank != MPI_PROC_NULL && !move_quickly(&operation, given, low, high)))
         return false;
-    operation.bytes = buffer_bytes(&operation.target);
-    if ((given_sends(*given) &&
-         !peek_local(&operation.origin, given->origin, given->target, &operation)) ||
-        (given_fetches(*given) &&
-         !peek_local(&operation.result, given->result, given->target, &operation)) ||
-        !allows(given, operation.target.type->basic))
-        return false;
-
-    operation.window = handle_object(HANDLE_WIN, given->window);
-    operation.rank = given->rank;
-    operation.op = given->op;
-    operation.compare = NULL;
-    operation.target.base = (char *)(target->address + offset - (size_t)low);
-    target_unfence(target);
-    operation_perform_mapped(&operation, address_add(target->base + offset, -low));
     if (given->requested)
         *given->request = request_born_complete();
     return true;

@@ -1,5 +1,5 @@
 /*
- * The fast path: one predefined type and one count on every side, to mapped memory in an open
+ * The fast path: one plain type and one count on every side, to mapped memory in an open
  * epoch. It takes no lock and describes no fault; whatever it declines, the general path looks at
  * afresh. Inlined into an entry point, all that does not apply to that call folds away.
  */
@@ -126,10 +126,22 @@ ALWAYS_INLINE bool fast_accumulate(struct given given, struct target *target, si
     return true;
 }
 
+/* The size of any type that makes the buffer one block at its base; otherwise 0. */
+ALWAYS_INLINE size_t fast_block_size(struct given_buffer given)
+{
+    struct buffer buffer = {NULL, (size_t)given.count, datatype_peek(given.type)};
+    return buffer.type && buffer_is_contiguous(&buffer) && buffer.type->first == 0 &&
+                   buffer.type->size <= INT32_MAX
+               ? buffer.type->size
+               : 0;
+}
+
 /* Whether it did the operation. */
 ALWAYS_INLINE bool fast_operation(struct given given)
 {
     size_t size = datatype_dense_size(given.target.type);
+    if (UNLIKELY(!size) && given.kind <= OPERATION_GET)
+        size = fast_block_size(given.target);
     size_t padding = 0;
     bool padded =
         UNLIKELY(!size) && given.kind >= OPERATION_ACCUMULATE && element_of(given.target.type);
@@ -159,7 +171,7 @@ ALWAYS_INLINE bool fast_operation(struct given given)
     return true;
 }
 
-/* A second chance, out of line, for buffers of equal size and any datatypes. */
+/* A second chance, out of line, for buffers of equal size and any datatypes, and for no work. */
 bool fast_any_types(const struct given *given);
 
 #endif

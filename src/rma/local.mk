@@ -22,6 +22,7 @@ core_sources += src/rma/lock_wait.c
 core_sources += src/rma/lock_wait.h
 core_sources += src/rma/lock_word.c
 core_sources += src/rma/lock_word.h
+core_sources += src/rma/mapped.h
 core_sources += src/rma/memory.c
 core_sources += src/rma/memory.h
 core_sources += src/rma/operation.c

@@ -2,10 +2,10 @@
 
 #include "op/op.h"
 #include "request/request.h"
-#include "rma/accumulate.h"
 #include "rma/copied.h"
 #include "rma/dynamic.h"
 #include "rma/epoch.h"
+#include "rma/mapped.h"
 
 static const char *type_label(const struct datatype *type)
 {
@@ -178,17 +178,6 @@ static int check_target(struct operation *operation, const struct given *given)
     return locate(operation, given->displacement);
 }
 
-void operation_perform_mapped(const struct operation *operation, char *base)
-{
-    struct buffer target = {base, operation->target.count, operation->target.type};
-    if (operation->kind == OPERATION_PUT)
-        buffer_copy(&target, &operation->origin, operation->bytes);
-    else if (operation->kind == OPERATION_GET)
-        buffer_copy(&operation->result, &target, operation->bytes);
-    else
-        accumulate_mapped(operation, &target);
-}
-
 static int move(const struct operation *operation)
 {
     struct window *window = operation->window;
@@ -196,8 +185,8 @@ static int move(const struct operation *operation)
     uintptr_t address = (uintptr_t)operation->target.base;
     target_unfence(target);
     if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC && target->open) {
-        operation_perform_mapped(operation,
-                                 address_add(target->base, (ptrdiff_t)(address - target->address)));
+        mapped_perform(operation,
+                       address_add(target->base, (ptrdiff_t)(address - target->address)));
         return MPI_SUCCESS;
     }
 
@@ -211,10 +200,9 @@ static int move(const struct operation *operation)
         view = NULL;
     char *base = view ? view_reach(window, target, view) : NULL;
     if (base)
-        operation_perform_mapped(operation,
-                                 address_add(base, (ptrdiff_t)(address - view->addresses.start)));
+        mapped_perform(operation, address_add(base, (ptrdiff_t)(address - view->addresses.start)));
     else if (operation->rank == window->rank)
-        operation_perform_mapped(operation, operation->target.base);
+        mapped_perform(operation, operation->target.base);
     else
         return copied_perform(operation, view ? view->record : NULL);
     return MPI_SUCCESS;

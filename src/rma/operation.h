@@ -66,7 +66,4 @@ int operation_issue(const struct given *given);
 /* Moves the data. It fails only if the target's memory is gone, or memory runs out. */
 int operation_perform(const struct operation *operation);
 
-/* The same, where this process has the target buffer's base at `base`. Needs no library lock. */
-void operation_perform_mapped(const struct operation *operation, char *base);
-
 #endif
