@@ -5,7 +5,7 @@
 #include "node/pages.h"
 
 #define LONGEST_BLOCK (8 * KIB) /* the kernel copies longer ones better, as it copies only once */
-#define WORTH_HALVING (128 * KIB)
+#define WORTH_HALVING (8 * KIB)
 #define FEWEST_BLOCKS 4 /* that repay the target's check of its memory */
 
 /* How long the target may take to begin: about half of what the kernel would need. */
