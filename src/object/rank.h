@@ -9,6 +9,7 @@
  * world ranks. The result stays valid until the next call.
  */
 const char *rank_label(const struct comm *comm, int rank);
+const char *rank_label_in(const struct group *group, int rank);
 
 /* Fails with `code` unless the argument `name` is the rank of a peer. */
 static inline int rank_check(const struct comm *comm, int rank, const char *name, int code)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "object/rank.h"
 #include "rma/lock_word.h"
 
 #define AWAITS_ANY UINT32_MAX
@@ -90,7 +91,8 @@ static const char *describe(const struct window *window, int rank, bool exclusiv
     for (int holder = 0; holder < window->size && length < (int)sizeof text - room; holder++) {
         const char *how = lock_word_obstacle(window, holder, rank, exclusive);
         if (how) {
-            length += sprintf(text + length, "%s rank %d (%s)", lead, holder, how);
+            length += sprintf(text + length, "%s %s (%s)", lead,
+                              rank_label_in(window->group, holder), how);
             lead = ",";
         }
     }

@@ -6,6 +6,7 @@
  */
 #include "rma/pscw.h"
 
+#include "object/rank.h"
 #include "rma/epoch.h"
 
 static bool reached(uint32_t *counter, uint32_t goal)
@@ -76,8 +77,8 @@ void pscw_await_post(struct window *window, int rank)
 {
     uint32_t *posts = &window_signals(window, rank, window->rank)->posts;
     uint32_t goal = window_signals(window, window->rank, rank)->completes + 1;
-    WAIT_UNTIL(reached(posts, goal), WAIT_PSCW, "rank %d of %s to call MPI_Win_post", rank,
-               window_label(window));
+    WAIT_UNTIL(reached(posts, goal), WAIT_PSCW, "%s of %s to call MPI_Win_post",
+               rank_label_in(window->group, rank), window_label(window));
     store_release(&window->targets[rank].epoch, EPOCH_ACTIVE);
     EVENT(EVENT_POSTED, window, .rank = rank);
 }
@@ -130,8 +131,8 @@ int pscw_wait(struct window *window)
     const struct group *group = window->posted;
     for (int i = 0; i < group->size; i++) {
         int origin = member(window, group, i);
-        WAIT_UNTIL(has_completed(window, origin), WAIT_PSCW,
-                   "rank %d of %s to call MPI_Win_complete", origin, window_label(window));
+        WAIT_UNTIL(has_completed(window, origin), WAIT_PSCW, "%s of %s to call MPI_Win_complete",
+                   rank_label_in(window->group, origin), window_label(window));
     }
     end_exposure(window);
     return event_outcome();

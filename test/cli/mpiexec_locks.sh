@@ -13,3 +13,8 @@ run mpiexec -n 2 ./hardship keep_lock
 expect_status 1
 expect_stderr '^  rank 0: MPI_Win_lock: .*rank 0 of window "prize", held by rank 1'
 expect_stderr '^  rank 1: MPI_Barrier: '
+
+run mpiexec -n 2 ./hardship wait_in_reverse
+expect_status 1
+expect_stderr '^  rank 0: MPI_Win_lock: .*held by rank 0 \(world rank 1\)'
+expect_stderr '^  rank 1: MPI_Win_wait: rank 1 \(world rank 0\) of .* to call MPI_Win_complete'

@@ -137,9 +137,30 @@ static void keep_lock(void)
     contend_for_lock();
 }
 
+/* The window numbers the two ranks the other way round. Each waits for the other. */
+static void wait_in_reverse(void)
+{
+    void *base;
+    MPI_Comm reversed;
+    MPI_Group group, other;
+    MPI_Win window;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &reversed);
+    MPI_Win_allocate(8, 1, MPI_INFO_NULL, reversed, &base, &window);
+    MPI_Win_get_group(window, &group);
+    MPI_Group_incl(group, 1, &rank, &other);
+    if (rank == 1)
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+    MPI_Win_post(other, 0, window);
+    MPI_Win_wait(window);
+}
+
 static const struct test_case cases[] = {
-    CASE(small_windows),     CASE(gigabyte),      CASE(many_windows), CASE(refuse_5_gib),
-    CASE(refuse_a_petabyte), CASE(die_with_lock), CASE(keep_lock),    CASE(refuse_without_mappings),
+    CASE(wait_in_reverse), CASE(small_windows), CASE(gigabyte),
+    CASE(many_windows),    CASE(refuse_5_gib),  CASE(refuse_a_petabyte),
+    CASE(die_with_lock),   CASE(keep_lock),     CASE(refuse_without_mappings),
 };
 
 int main(int argc, char **argv)
