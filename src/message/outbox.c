@@ -1,6 +1,6 @@
 #include "message/outbox.h"
 
-#define PIECE_BYTES (16 * KIB)
+#define PIECE_BYTES (8 * KIB)
 
 _Static_assert(MESSAGE_EAGER_BYTES <= INBOX_MAX_BULK && PIECE_BYTES <= INBOX_MAX_BULK,
                "each fits one packet");

@@ -5,7 +5,8 @@
  *     SYNCHRONOUS   with its data; DONE answers once it is matched
  *     OFFER         without its data; once it is matched, the receiver answers with
  *         DONE      if it has copied the data out of the sender's memory
- *         PULL      to get the data in PIECEs, when it is scattered or such a copy fails
+ *         PULL      to get the data in PIECEs, when it is scattered, when it is short and the
+ *                   sender idle, or when such a copy fails
  *         SHARE     to have an idle sender copy one half while it copies the other. SHARED tells
  *                   it how far the data now reaches, and then it answers DONE or PULL.
  *

@@ -5,6 +5,9 @@
 #include "message/arrival.h"
 #include "message/transfer.h"
 
+/* Below this, an idle sender's pieces arrive sooner than two system calls can copy the data. */
+#define SHARE_BYTES (32 * KIB)
+
 static struct match_queue posted = {.entries = LIST_EMPTY_AT(posted.entries), .of_receives = true};
 static struct match_queue arrived = {.entries = LIST_EMPTY_AT(arrived.entries)};
 
@@ -54,9 +57,10 @@ static void accept_offer(struct message *message, const struct packet *offer)
         const struct message *send = (const struct message *)(uintptr_t)offer->writer;
         buffer_copy(&message->buffer, &send->buffer, size);
         conclude(message, true);
-    } else if (!size || !offer->address || !buffer_is_contiguous(&message->buffer)) {
+    } else if (!size || !offer->address || !buffer_is_contiguous(&message->buffer) ||
+               (offer->idle && size < SHARE_BYTES)) {
         conclude(message, !size);
-    } else if (offer->idle && size >= MESSAGE_EAGER_BYTES && may_share()) {
+    } else if (offer->idle && may_share()) {
         ask_sender(message, PACKET_SHARE);
         if (transfer_copy(message, offer, 0, transfer_half(size)))
             message->moved = transfer_half(size);

@@ -34,13 +34,16 @@ static void everyone_sends_before_receiving(void)
 /* Enough of them that some are written as trials (src/message/bulk.h). */
 static void stream_of_middling_lengths(void)
 {
-    for (int bytes = 2000; bytes <= 16384; bytes += 89) {
+    for (int bytes = 2000; bytes < 34000; bytes += 189) {
         unsigned char *out = payload_new(bytes, rank + bytes);
         MPI_Request request;
         MPI_Isend(out, bytes, MPI_BYTE, NEXT, 5, WORLD, &request);
-        payload_send(bytes, rank - bytes, NEXT, 5, WORLD);
+        if (rank == 0)
+            payload_send(bytes, rank - bytes, NEXT, 6, WORLD);
         payload_receive(bytes, PREVIOUS + bytes, PREVIOUS, 5, WORLD);
-        payload_receive(bytes, PREVIOUS - bytes, PREVIOUS, 5, WORLD);
+        payload_receive(bytes, PREVIOUS - bytes, PREVIOUS, 6, WORLD);
+        if (rank != 0)
+            payload_send(bytes, rank - bytes, NEXT, 6, WORLD);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         free(out);
     }
