@@ -87,9 +87,10 @@ static NOINLINE int win_lock(int type, int rank, int assertions, MPI_Win handle)
 API(Win_lock, int lock_type, int rank, int assertions, MPI_Win win)
 {
     struct window *window = fast_window(win, rank);
-    bool exclusive = lock_type == MPI_LOCK_EXCLUSIVE;
-    if (LIKELY(window && !assertions && (exclusive || lock_type == MPI_LOCK_SHARED) &&
-               lock_quickly(window, rank, exclusive)))
+    struct hold hold = {lock_type == MPI_LOCK_EXCLUSIVE, assertions == MPI_MODE_NOCHECK};
+    if (LIKELY(window && (!assertions || hold.unchecked) &&
+               (hold.exclusive || lock_type == MPI_LOCK_SHARED) &&
+               lock_quickly(window, rank, hold)))
         return MPI_SUCCESS;
     return CALL(win_lock(lock_type, rank, assertions, win));
 }

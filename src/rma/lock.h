@@ -16,14 +16,19 @@ ALWAYS_INLINE void lock_acquire(struct window *window, int rank, struct hold *ho
     EVENT(EVENT_LOCK, window, rank, assertions, .exclusive = exclusive, .contended = contended);
 }
 
+ALWAYS_INLINE void lock_let_go(struct window *window, int rank, struct hold hold)
+{
+    if (UNLIKELY(hold.unchecked))
+        fence_full();
+    else
+        lock_word_release(window, rank, hold.exclusive);
+}
+
 ALWAYS_INLINE void lock_release(struct window *window, int rank, struct hold hold)
 {
     EVENT(EVENT_UNLOCK, window, rank, hold.unchecked ? MPI_MODE_NOCHECK : 0,
           .exclusive = hold.exclusive);
-    if (hold.unchecked)
-        fence_full();
-    else
-        lock_word_release(window, rank, hold.exclusive);
+    lock_let_go(window, rank, hold);
 }
 
 /* Programs poll a flag by lock, get and unlock, so an unlock makes progress as a flush does. */
@@ -57,13 +62,13 @@ ALWAYS_INLINE void lock_close_epoch(struct window *window, struct target *target
  * The fast paths, which return whether they did it. They need no library lock: the program orders
  * the calls on one target, and those on different targets share only `locks`.
  */
-ALWAYS_INLINE bool lock_quickly(struct window *window, int rank, bool exclusive)
+ALWAYS_INLINE bool lock_quickly(struct window *window, int rank, struct hold hold)
 {
     struct target *target = &window->targets[rank];
     if (load_relaxed(&window->opened) != ACCESS_NONE || load_relaxed(&target->epoch) ||
-        !lock_word_try(window, rank, exclusive))
+        (!hold.unchecked && !lock_word_try(window, rank, hold.exclusive)))
         return false;
-    target->hold = (struct hold){.exclusive = exclusive};
+    target->hold = hold;
     lock_open_epoch(window, target);
     return true;
 }
@@ -72,10 +77,10 @@ ALWAYS_INLINE bool unlock_quickly(struct window *window, int rank)
 {
     struct target *target = &window->targets[rank];
     struct hold hold = target->hold;
-    if (load_relaxed(&target->epoch) != EPOCH_PASSIVE || hold.unchecked || wait_poll_due())
+    if (load_relaxed(&target->epoch) != EPOCH_PASSIVE || wait_poll_due())
         return false;
     lock_close_epoch(window, target);
-    lock_word_release(window, rank, hold.exclusive);
+    lock_let_go(window, rank, hold);
     return true;
 }
 
