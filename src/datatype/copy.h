@@ -6,6 +6,15 @@
 
 #include "base/compiler.h"
 
+/* A look-up in what the compiler's start-up code found: unlike an ifunc, safe under any tool. */
+#ifdef __x86_64__
+#define WIDE_TARGET __attribute__((target("avx2")))
+#define WIDE_AVAILABLE __builtin_cpu_supports("avx2")
+#else
+#define WIDE_TARGET
+#define WIDE_AVAILABLE false
+#endif
+
 /* No machine's threshold for streaming stores is lower. */
 #define COPY_LARGE MIB
 

@@ -3,7 +3,12 @@
 
 enum {
     VECTOR = 16,
-    BATCH = 4,             /* small blocks that are loaded before any is stored */
+    BATCH = 4, /* small blocks that are loaded before any is stored */
+    WIDE_VECTOR = 32,
+    CACHED_BYTES = 32768,  /* a strip with more does not fit in the first cache, ... */
+    FETCHED_AHEAD = 512,   /* ... so it asks for the blocks that lie this many bytes of data on */
+    CALLED_BLOCK = 2048,   /* from this size memmove is faster within the first cache, ... */
+    ALWAYS_CALLED = 4096,  /* ... and from this one the processor's own fetching ahead is enough */
     STREAMED_BLOCK = 2048, /* shorter ones have too many partial lines */
 };
 
@@ -66,7 +71,7 @@ ALWAYS_INLINE void move_strip(const struct strip *strip, size_t width, bool exac
 }
 
 /* move_N is for blocks of N bytes, and move_over_N for those between N and 2 N. */
-#define WIDTHS(X) X(1) X(2) X(4) X(8) X(16) X(32) X(64) X(128)
+#define WIDTHS(X) X(1) X(2) X(4) X(8) X(16) X(32) X(64)
 #define DEFINE_KERNELS(width)                                \
     static void move_##width(const struct strip *strip)      \
     {                                                        \
@@ -81,17 +86,98 @@ WIDTHS(DEFINE_KERNELS)
 #define KERNEL_ROW(width) {move_##width, move_over_##width},
 strip_kernel *const strip_kernels[STRIP_WIDTHS][2] = {WIDTHS(KERNEL_ROW)};
 
+_Static_assert(CACHE_LINE == 2 * WIDE_VECTOR && 1 << STRIP_WIDTHS >= 2 * CACHE_LINE,
+               "a long block has two lines, and a line two vectors");
+
+typedef char wide_vector __attribute__((vector_size(WIDE_VECTOR), aligned(1), may_alias));
+
+/* Without wide instructions, gcc would take a wide vector through the stack. */
+ALWAYS_INLINE void move_vector(char *to, const char *from, bool wide)
+{
+    if (wide)
+        *(wide_vector *)to = *(const wide_vector *)from;
+    else
+        move_block(to, from, WIDE_VECTOR, WIDE_VECTOR, true);
+}
+
+/*
+ * Moves a strip's next block, of at least two lines. Only the first and last stores can cross
+ * lines. Unless `ahead` is 0, it asks meanwhile for the block that lies so many further on.
+ */
+ALWAYS_INLINE void move_long_block(struct strip *s, bool a_listed, bool b_listed, size_t ahead,
+                                   bool wide)
+{
+    char *to = block_at(&s->a, a_listed, 0), *later_to = block_at(&s->a, a_listed, ahead);
+    const char *from = block_at(&s->b, b_listed, 0), *later_from = block_at(&s->b, b_listed, ahead);
+    size_t at = WIDE_VECTOR - (uintptr_t)to % WIDE_VECTOR, last = s->block - WIDE_VECTOR;
+    move_vector(to, from, wide);
+    do {
+        if (ahead) {
+            __builtin_prefetch(later_to + at - WIDE_VECTOR);
+            __builtin_prefetch(later_from + at - WIDE_VECTOR);
+        }
+        move_vector(to + at, from + at, wide);
+        move_vector(to + at + WIDE_VECTOR, from + at + WIDE_VECTOR, wide);
+        at += CACHE_LINE;
+    } while (at < last - WIDE_VECTOR);
+    if (ahead) {
+        __builtin_prefetch(later_to + s->block - 1);
+        __builtin_prefetch(later_from + s->block - 1);
+    }
+    if (at < last)
+        move_vector(to + at, from + at, wide);
+    move_vector(to + last, from + last, wide);
+    advance(&s->a, a_listed, 1);
+    advance(&s->b, b_listed, 1);
+}
+
+/* The processor's own fetching ahead loses its way at each gap. */
+ALWAYS_INLINE void move_long_blocks(struct strip s, bool a_listed, bool b_listed, bool wide)
+{
+    if (s.block * s.count > CACHED_BYTES) {
+        size_t ahead = FETCHED_AHEAD / s.block + 1;
+        ASSUME(ahead > 0);
+        for (; s.count > ahead; s.count--)
+            move_long_block(&s, a_listed, b_listed, ahead, wide);
+    }
+    for (; s.count > 0; s.count--)
+        move_long_block(&s, a_listed, b_listed, 0, wide);
+}
+
+#define DEFINE_LONG_KERNEL(name, target, wide)                                  \
+    target static NOINLINE void name(const struct strip *strip)                 \
+    {                                                                           \
+        if (!strip->a.offsets && !strip->b.offsets)                             \
+            move_long_blocks(*strip, false, false, wide);                       \
+        else                                                                    \
+            move_long_blocks(*strip, strip->a.offsets, strip->b.offsets, wide); \
+    }
+DEFINE_LONG_KERNEL(move_long_narrow, , false)
+DEFINE_LONG_KERNEL(move_long_wide, WIDE_TARGET, true)
+
+static NOINLINE void stream_blocks(const struct strip *strip)
+{
+    for (size_t i = 0; i < strip->count; i++)
+        copy_streaming(side_at(&strip->a, i), side_at(&strip->b, i), strip->block);
+    copy_streaming_end();
+}
+
+static NOINLINE void move_each_block(const struct strip *strip)
+{
+    for (size_t i = 0; i < strip->count; i++)
+        copy_bytes(side_at(&strip->a, i), side_at(&strip->b, i), strip_block(strip, i));
+}
+
 void strip_copy_any(const struct strip *strip)
 {
-    const struct strip s = *strip;
-    size_t bytes = s.block * s.count;
-    if (s.count > 1 && s.block >= STREAMED_BLOCK && bytes >= COPY_LARGE &&
-        copy_outgrows_cache(bytes)) {
-        for (size_t i = 0; i < s.count; i++)
-            copy_streaming(side_at(&s.a, i), side_at(&s.b, i), s.block);
-        copy_streaming_end();
-        return;
-    }
-    for (size_t i = 0; i < s.count; i++)
-        copy_bytes(side_at(&s.a, i), side_at(&s.b, i), strip_block(&s, i));
+    size_t block = strip->block, bytes = block * strip->count;
+    if (bytes >= COPY_LARGE && block >= STREAMED_BLOCK && strip->count > 1 &&
+        copy_outgrows_cache(bytes))
+        stream_blocks(strip);
+    else if (block == 0 || block >= (bytes > CACHED_BYTES ? ALWAYS_CALLED : CALLED_BLOCK))
+        move_each_block(strip);
+    else if (WIDE_AVAILABLE)
+        move_long_wide(strip);
+    else
+        move_long_narrow(strip);
 }

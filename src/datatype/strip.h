@@ -78,7 +78,7 @@ ALWAYS_INLINE struct place place_of(const struct buffer *buffer, struct layout *
 typedef void strip_kernel(const struct strip *strip);
 
 /* Row n is for blocks of 2^n bytes, and for those below the next power. */
-enum { STRIP_WIDTHS = 8 };
+enum { STRIP_WIDTHS = 7 };
 INTERNAL strip_kernel *const strip_kernels[STRIP_WIDTHS][2];
 
 /* For long blocks, and blocks of mixed sizes. */

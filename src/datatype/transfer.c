@@ -11,6 +11,7 @@ enum {
     TILE_STRIDE = 256, /* ... if they lie close enough to stay in the first cache */
     WOVEN_ROWS = 16,   /* the tile of a transposition */
     LONG_BLOCK = 256,  /* a mean size that repays a step of the cursors */
+    FEW_BLOCKS = 3,    /* are copied sooner than a strip is set up */
     STAGE_BYTES = 8192,
 };
 
@@ -284,9 +285,27 @@ ALWAYS_INLINE void move_buffers(const struct buffer *to, const struct buffer *fr
         move_unlike(a, b, bytes, action);
 }
 
-void buffer_copy_layouts(const struct buffer *to, const struct buffer *from, size_t bytes)
+static NOINLINE void copy_any(const struct buffer *to, const struct buffer *from, size_t bytes)
 {
     move_buffers(to, from, bytes, NULL);
+}
+
+static NOINLINE void copy_few(char *to, const char *from, const struct layout *layout)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        ptrdiff_t offset = layout_offset(layout, i);
+        copy_bytes(address_add(to, offset), address_add(from, offset), layout_item_size(layout, i));
+    }
+}
+
+void buffer_copy_layouts(const struct buffer *to, const struct buffer *from, size_t bytes)
+{
+    const struct layout *layout = to->type->layout;
+    if (layout == from->type->layout && layout && layout->blocks <= FEW_BLOCKS &&
+        layout->depth == 0 && bytes == layout->size)
+        copy_few(buffer_start(to), buffer_start(from), layout);
+    else
+        copy_any(to, from, bytes);
 }
 
 void strip_sweep(const struct buffer *to, const struct buffer *from, size_t bytes,

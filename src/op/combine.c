@@ -54,7 +54,9 @@ static void combine_listed_columns(const struct combination *with, const struct 
 static void combine_strip(void *context, const struct strip *strip)
 {
     const struct combination *with = context;
-    bool narrow = strip->block && strip->block < min_size(NARROW_BLOCK, strip->count) * with->size;
+    /* The call for a block costs more than that for a column. */
+    size_t widest = min_size(NARROW_BLOCK, strip->count + strip->count / 2);
+    bool narrow = strip->block && strip->block < widest * with->size;
     if (narrow && !strip->a.offsets && !strip->b.offsets)
         combine_strided_columns(with, strip);
     else if (narrow && with->list_kernel)

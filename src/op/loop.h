@@ -5,6 +5,7 @@
 #ifndef ORIEL_OP_LOOP_H
 #define ORIEL_OP_LOOP_H
 
+#include "datatype/copy.h"
 #include "op/kernel.h"
 
 #define VECTOR_BYTES ((size_t)32)
@@ -17,15 +18,6 @@
 #define UNROLL_VECTORS
 #else
 #define UNROLL_VECTORS _Pragma("GCC unroll 4")
-#endif
-
-/* A look-up in what the compiler's start-up code found: unlike an ifunc, safe under any tool. */
-#ifdef __x86_64__
-#define WIDE_TARGET __attribute__((target("avx2")))
-#define WIDE_AVAILABLE __builtin_cpu_supports("avx2")
-#else
-#define WIDE_TARGET
-#define WIDE_AVAILABLE false
 #endif
 
 typedef void vector_loop(char *restrict inout, const char *restrict in, size_t vectors);

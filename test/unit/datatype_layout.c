@@ -223,6 +223,56 @@ START_TEST(every_size_of_block_has_a_kernel)
 }
 END_TEST
 
+/* Moves blocks between listed places, which run backward, and contiguous memory, either way. */
+static void require_listed_copy(size_t count, size_t block)
+{
+    size_t stride = block + 5;
+    char *from = noise(count * block), *spread = must_calloc(count, stride);
+    char *back = must_calloc(count, block);
+    ptrdiff_t *offsets = must_calloc(count, sizeof *offsets);
+    for (size_t i = 0; i < count; i++)
+        offsets[i] = (ptrdiff_t)((count - 1 - i) * stride + 1 + i % 3);
+    struct strip_side listed = {spread, 0, offsets};
+    strip_copy(&(struct strip){listed, {from, (ptrdiff_t)block, NULL}, count, block, NULL});
+    strip_copy(&(struct strip){{back, (ptrdiff_t)block, NULL}, listed, count, block, NULL});
+    for (size_t i = 0; i < count; i++) {
+        const char *at = spread + offsets[i];
+        if (at[-1] || memcmp(at, from + i * block, block) != 0 || at[block])
+            ck_abort_msg("%zu listed blocks of %zu bytes", count, block);
+    }
+    ck_assert(memcmp(back, from, count * block) == 0);
+    free(from);
+    free(spread);
+    free(back);
+    free(offsets);
+}
+
+START_TEST(long_blocks_are_exact_at_every_alignment_in_short_and_long_strips)
+{
+    for (size_t block = 120; block < 4200; block += block < 300 ? 1 : 61) {
+        for (size_t bytes = 20000; bytes <= 40000; bytes *= 2) {
+            require_strided_copy(bytes / block, block);
+            require_listed_copy(bytes / block, block);
+        }
+    }
+}
+END_TEST
+
+START_TEST(one_small_record_is_copied_around_its_gaps)
+{
+    MPI_Datatype record;
+    ck_assert_int_eq(try_list(MPI_CHAR, 3, (MPI_Count[]){2, 1, 3}, (MPI_Count[]){7, 1, 3}, &record),
+                     MPI_SUCCESS);
+    char whole[] = "..........", part[] = "..........", from[] = "0123456789";
+    const struct buffer source = {from, 1, type_of(record)};
+    buffer_copy(&(struct buffer){whole, 1, source.type}, &source, 6);
+    buffer_copy(&(struct buffer){part, 1, source.type}, &source, 4);
+    ck_assert_str_eq(whole, ".1.345.78.");
+    ck_assert_str_eq(part, ".1.3...78.");
+    discard(record);
+}
+END_TEST
+
 START_TEST(copies_past_the_cache_are_exact)
 {
     size_t bytes = COPY_LARGE;
@@ -243,4 +293,5 @@ UNIT_SUITE("layouts", each_predefined_handle_finds_its_row, regular_types_are_on
            loops_are_found_inside_lists, long_lists_keep_their_data_however_many_blocks_touch,
            every_kind_of_list_notices_overflow, a_huge_type_is_small_and_seeks_at_once,
            small_copies_act_as_memmove, every_size_of_block_has_a_kernel,
-           copies_past_the_cache_are_exact)
+           long_blocks_are_exact_at_every_alignment_in_short_and_long_strips,
+           one_small_record_is_copied_around_its_gaps, copies_past_the_cache_are_exact)
