@@ -65,17 +65,15 @@ static ptrdiff_t *trimmed(ptrdiff_t *array, size_t count, size_t capacity)
 {
     if (capacity <= LEAST_CAPACITY || count > capacity / 2)
         return array;
-    ptrdiff_t *smaller = realloc(array, count * sizeof *array);
+    ptrdiff_t *smaller = realloc(array, max_size(count, 1) * sizeof *array);
     return smaller ? smaller : array;
 }
 
 /* Lists of like pieces. */
 
-/* If the offsets are those of like loops, the length of one; otherwise 1. */
+/* If two or more offsets are those of like loops, the length of one; otherwise 1. */
 static size_t loop_length(const ptrdiff_t *offsets, size_t count)
 {
-    if (count < 2)
-        return 1;
     ptrdiff_t stride = offsets[1];
     size_t length = 2;
     while (length < count && offsets[length] - offsets[length - 1] == stride)
@@ -92,7 +90,7 @@ static size_t loop_length(const ptrdiff_t *offsets, size_t count)
 /* As piece_scatter, but merges no blocks. */
 static void scatter_apart(struct piece *piece, ptrdiff_t *offsets, size_t count, size_t capacity)
 {
-    for (size_t length; (length = loop_length(offsets, count)) > 1;) {
+    for (size_t length; count > 1 && (length = loop_length(offsets, count)) > 1;) {
         piece_repeat(piece, length, offsets[1]);
         count /= length;
         for (size_t i = 1; i < count; i++)
