@@ -276,6 +276,24 @@ static void commutativity_is_reported(void)
     }
 }
 
+/* Around the ends of the pieces in which long arrays go, and on both sides of 1 MiB. */
+static void allreduce_in_pieces(void)
+{
+    enum { MOST = 262144 + 1 };
+    static int terms[MOST], sums[MOST + 1];
+    const int lengths[] = {4096 * size, 4096 * size + 1, 3 * 4096 * size - 1, MOST - 1, MOST};
+    for (int i = 0; i < MOST; i++)
+        terms[i] = i + rank;
+    for (size_t n = 0; n < COUNT_OF(lengths); n++) {
+        int length = lengths[n] < MOST ? lengths[n] : MOST;
+        memset(sums, 0, sizeof sums);
+        MPI_Allreduce(terms, sums, length, MPI_INT, MPI_SUM, WORLD);
+        for (int i = 0; i < length; i++)
+            EXPECT_EQ(sums[i], size * i + size * (size - 1) / 2);
+        EXPECT_EQ(sums[length], 0);
+    }
+}
+
 static const struct test_case cases[] = {
     CASE(reduce),
     CASE(allreduce),
@@ -291,6 +309,7 @@ static const struct test_case cases[] = {
     CASE(reduce_local),
     CASE(int_function_gets_a_large_count_in_parts),
     CASE(commutativity_is_reported),
+    CASE(allreduce_in_pieces),
 };
 
 int main(int argc, char **argv)
