@@ -82,11 +82,13 @@ static bool may_overlap(const struct buffer *a, const struct buffer *b)
     return a_low < distance + b_high && distance + b_low < a_high;
 }
 
-/* Sent from where it lies, the data leaves sooner, and the others read no freshly written lines. */
-static bool can_send_as_it_is(const struct comm *comm, const struct buffer *mine,
-                              const struct buffer *blocks)
+/* Others read a long block out of this rank's memory, and a fresh copy is slower to read. */
+static bool sends_original(const struct comm *comm, const struct buffer *mine,
+                           const struct buffer *blocks)
 {
-    if (!buffer_is_contiguous(mine) || buffer_bytes(mine) != buffer_bytes(&blocks[comm->rank]))
+    size_t bytes = buffer_bytes(mine);
+    if (bytes <= MESSAGE_EAGER_BYTES || !buffer_is_contiguous(mine) ||
+        bytes != buffer_bytes(&blocks[comm->rank]))
         return false;
     for (int rank = 0; rank < comm->size; rank++)
         if (may_overlap(mine, &blocks[rank]))
@@ -103,7 +105,7 @@ void plan_allgather(struct schedule *schedule, struct buffer mine, const struct 
 
     struct buffer own = blocks[comm->rank];
     bool by_tree = comm->size > FEW_RANKS && bytes < (size_t)comm->size * DIRECT_BYTES;
-    if (by_tree || !can_send_as_it_is(comm, &mine, blocks)) {
+    if (by_tree || !sends_original(comm, &mine, blocks)) {
         schedule_copy(schedule, own, mine);
         mine = own;
     }
