@@ -24,7 +24,8 @@ struct directory {
 struct window_part {
     size_t size; /* 0 in a dynamic window */
     size_t unit;
-    size_t start;      /* from the control block, where the window allocates it; or 0 for none */
+    size_t start;      /* from the control block, if the window allocates it */
+    bool mapped;       /* other ranks find it there */
     uintptr_t address; /* in its owner's process */
     uintptr_t probe;   /* an address that is surely readable there */
     uint64_t record;   /* of a created window: the offset of its struct region_record */

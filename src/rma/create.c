@@ -1,7 +1,8 @@
 /*
  * The making of a window. Rank 0 gathers the offers, allocates one range for the control block and
  * all allocated memory, writes every rank's part there and announces it. Then it gathers whether
- * each rank could map the range, and announces that too. Only rank 0 works for every rank.
+ * each rank could map the range, and announces that too. So only rank 0 has more to do in a larger
+ * job.
  */
 #include <limits.h>
 #include <stdlib.h>
@@ -112,7 +113,8 @@ static void lay_out(const struct window *window, struct offer *offers, struct ve
             end = round_up(end, unit);
         verdict->alignment = max_size(verdict->alignment, rank == 0 ? unit : 1);
         /* An empty part has an address only among contiguous ones. Programs test for NULL. */
-        part->start = part->size || !verdict->scattered ? end : 0;
+        part->mapped = part->size || !verdict->scattered;
+        part->start = end;
         end = min_size(end + part->size, too_much);
     }
     verdict->bytes = round_up(end, CACHE_LINE);
@@ -145,7 +147,7 @@ static int allocate_range(struct window *window, struct offer *offers, struct ve
 static void settle_in_part(struct window *window)
 {
     struct window_part *part = window_part(window, window->rank);
-    if (!part->start)
+    if (!window_flavor_allocates(window->flavor))
         return;
     char *memory = (char *)window->control + part->start;
     part->address = (uintptr_t)memory;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "node/job.h"
 #include "node/range.h"
@@ -68,6 +69,9 @@ static void keep_or_release(struct allocation *allocation)
     }
     while (spare_count == COUNT_OF(spares) || spare_bytes + allocation->addresses.size > most)
         release(take_spare(0));
+    if (allocation->addresses.size > SEGMENT_POOLED) /* its own pages, which it may have guarded */
+        mprotect((void *)allocation->addresses.start, allocation->addresses.size,
+                 PROT_READ | PROT_WRITE);
     spares[spare_count++] = allocation;
     spare_bytes += allocation->addresses.size;
 }

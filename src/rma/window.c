@@ -51,7 +51,7 @@ void window_learn_target(struct window *window, int rank)
     store_relaxed(&target->unit, part->unit);
     target->address = part->address;
     target->record = part->record;
-    if (part->start) {
+    if (part->mapped) {
         target->base = (char *)window->control + part->start;
         store_release(&target->open, part->size);
     }
