@@ -38,8 +38,8 @@ void wait_setup(struct bell *bell, struct wait_report *report, unsigned crowded)
 
 /*
  * Progress callbacks run in every wait and poll, under the library lock, and never nest. One
- * returns whether it did anything. It must not wait. If it leaves work that no ring will announce,
- * it returns true, so that it runs again.
+ * returns whether it did anything. It must not wait for another rank's call. If it leaves work that
+ * no ring will announce, it returns true, so that it runs again.
  */
 void wait_add_progress(bool (*progress)(void));
 bool wait_progress(void);

@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "message/arrival.h"
 #include "message/transfer.h"
+#include "node/process.h"
 
 /* Below this, an idle sender's pieces arrive sooner than two system calls can copy the data. */
 #define SHARE_BYTES (32 * KIB)
@@ -42,12 +43,7 @@ static void conclude(struct message *message, bool has_data)
 /* Valgrind would take what another process writes for uninitialised memory. */
 static bool may_share(void)
 {
-    static enum { UNKNOWN, YES, NO } verdict;
-    if (verdict == UNKNOWN) {
-        const char *preloaded = getenv("LD_PRELOAD");
-        verdict = preloaded && strstr(preloaded, "/vgpreload_") ? NO : YES;
-    }
-    return verdict == YES && settings.cross_copy;
+    return !process_under_valgrind() && settings.cross_copy;
 }
 
 static void accept_offer(struct message *message, const struct packet *offer)

@@ -7,6 +7,7 @@
 
 #include "base/diag.h"
 #include "node/job.h"
+#include "node/process.h"
 #include "node/still.h"
 #include "node/threads.h"
 
@@ -101,7 +102,7 @@ static const char *cut_out(struct plan *plan, const struct maps *maps)
 
 static const char *objection_to_moving(struct plan *plan, const struct maps *maps)
 {
-    if (maps->valgrind)
+    if (process_under_valgrind())
         return "the program runs under valgrind";
     if (maps->asynchronous_io)
         return "the process uses asynchronous I/O";

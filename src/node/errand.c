@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "node/job.h"
+#include "node/process.h"
 
 enum { FREE, HELD, POSTED, CLAIMED, DONE, FAILED };
 
@@ -11,7 +12,7 @@ enum { FREE, HELD, POSTED, CLAIMED, DONE, FAILED };
 #define LONGEST_DELAY_NS 10000 /* past its patience, unless the origin lost its core */
 #define SPINS_PER_LOOK 16      /* at the clock */
 
-static bool (*run_order)(void *order);
+static bool (*run_order)(void *order); /* NULL if this rank takes no part */
 static struct {
     uint64_t shunned_until;
     unsigned misses; /* in a row */
@@ -24,16 +25,20 @@ static struct errand_desk *desk_of(int rank)
 
 void errand_setup(bool (*run)(void *order))
 {
+    /*
+     * Where ranks share cores, the owner is seldom running. Valgrind would take what another
+     * process writes for uninitialised memory.
+     */
+    if (process_under_valgrind() || job.table->crowded)
+        return;
     run_order = run;
-    /* Where ranks share cores, the owner is seldom running. */
-    if (!job.table->crowded)
-        wait_add_progress(errand_serve);
+    wait_add_progress(errand_serve);
 }
 
 bool errand_serve(void)
 {
     struct errand_desk *desk = desk_of(job.rank);
-    if (LIKELY(load_relaxed(&desk->state) != POSTED) ||
+    if (LIKELY(load_relaxed(&desk->state) != POSTED) || !run_order ||
         compare_swap(&desk->state, POSTED, CLAIMED) != POSTED)
         return false;
     store_release(&desk->state, run_order(desk->order) ? DONE : FAILED);
@@ -42,7 +47,7 @@ bool errand_serve(void)
 
 bool errand_is_welcome(int rank, uint64_t now)
 {
-    return !job.table->crowded && now >= owners[rank].shunned_until;
+    return run_order && now >= owners[rank].shunned_until;
 }
 
 void *errand_begin(int rank)

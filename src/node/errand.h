@@ -1,7 +1,8 @@
 /*
  * Errands: a rank that is waiting in the library has a core to spare, and reaches its own memory
- * without the kernel. An origin may ask it to do a copy, but never depends on it: an errand that is
- * not taken up in time, or that fails, is the origin's own to do. This file only hands them over.
+ * without the kernel. An origin may ask it to do a copy, and waits for one that it has begun. An
+ * errand that is not taken up in time, or that fails, is the origin's own to do. This file only
+ * hands them over.
  *
  * Invariant: the order belongs to one rank at a time. An origin gets it by swapping FREE for HELD,
  * and posts it by a release store. The owner's claim and the origin's withdrawal both swap POSTED

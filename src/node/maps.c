@@ -82,7 +82,6 @@ bool maps_read(struct maps *maps)
             continue;
         area.kind = classify(name, inode == segment.st_ino);
         maps->asynchronous_io |= strstr(name, "[aio]") || strstr(name, "[io_uring]");
-        maps->valgrind |= strstr(name, "/vgpreload_") != NULL;
         add(maps, area);
     }
     bool whole = feof(file);

@@ -25,7 +25,6 @@ struct maps {
     struct area *areas; /* by address; the caller frees them */
     size_t count;
     bool asynchronous_io; /* a ring through which the kernel may write to any page at any time */
-    bool valgrind;
 };
 
 bool maps_read(struct maps *maps);

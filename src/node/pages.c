@@ -53,12 +53,9 @@ bool pages_advise(struct pages pages, int advice)
     return syscall(SYS_madvise, pages.start, pages.size, (long)advice) == 0;
 }
 
-/* Only the first page is touched, since the others may lie in gaps between the data. */
 bool pages_usable(struct pages pages, bool writes)
 {
-    struct pages first = {pages.start, segment_page_size()};
-    return pages_advise(first, writes ? MADV_POPULATE_WRITE : MADV_POPULATE_READ) &&
-           (pages.size == first.size || pages_advise(pages, MADV_WILLNEED));
+    return pages_advise(pages, writes ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
 }
 
 void pages_protect(struct pages pages, int protection)

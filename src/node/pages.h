@@ -49,7 +49,7 @@ bool pages_load(struct pages pages, uint64_t offset);
 /* For pages that map the segment at `offset`: faults in those that hold data, as by a write. */
 void pages_populate(struct pages pages, uint64_t offset);
 
-/* Whether all the pages are mapped, and the first allows that use. */
+/* Whether all the pages allow that use. It faults them in. Always false before Linux 5.14. */
 bool pages_usable(struct pages pages, bool writes);
 
 /* Fresh private pages, or 0. */

@@ -36,10 +36,12 @@ struct process process_inspect(pid_t pid)
         const char *value = process_field(line, "State:");
         if (value)
             state = *value;
-        /* All lines but one add 0. */
-        process.parent += (pid_t)process_number(line, "PPid:");
-        process.traced |= process_number(line, "TracerPid:") > 0;
-        process.threads += (unsigned)process_number(line, "Threads:");
+        else if (process_field(line, "PPid:"))
+            process.parent = (pid_t)process_number(line, "PPid:");
+        else if (process_field(line, "Threads:"))
+            process.threads = (unsigned)process_number(line, "Threads:");
+        else if (process_number(line, "TracerPid:") > 0)
+            process.traced = true;
     }
     fclose(file);
     /* The state is the first thread's, which is counted until the process is reaped. */
@@ -53,4 +55,14 @@ uint64_t process_namespace(void)
 {
     struct stat status;
     return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
+}
+
+bool process_under_valgrind(void)
+{
+    static enum { UNKNOWN, YES, NO } verdict;
+    if (verdict == UNKNOWN) {
+        const char *preloaded = getenv("LD_PRELOAD");
+        verdict = preloaded && strstr(preloaded, "/vgpreload_") ? YES : NO;
+    }
+    return verdict == YES;
 }

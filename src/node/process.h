@@ -25,4 +25,7 @@ uint64_t process_number(const char *line, const char *key);
 /* A number for this process's namespace of process ids, or 0 if /proc does not tell. */
 uint64_t process_namespace(void);
 
+/* Whether this process is. The first call decides. */
+bool process_under_valgrind(void);
+
 #endif

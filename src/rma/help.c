@@ -6,7 +6,10 @@
 
 #define LONGEST_BLOCK (8 * KIB) /* the kernel copies longer ones better, as it copies only once */
 #define WORTH_HALVING (8 * KIB)
-#define FEWEST_BLOCKS 4 /* that repay the target's check of its memory */
+
+/* The target's check of its memory costs a call, and some time for each page, gaps included. */
+#define FEWEST_BLOCKS 4
+#define MOST_PAGES_PER_BLOCK 4
 
 /* How long the target may take to begin: about half of what the kernel would need. */
 #define PATIENCE_NS 1500
@@ -30,8 +33,8 @@ struct half {
 /* The stretches' data follows them, packed. With no stretches, the data is a `struct half`. */
 struct order {
     uint8_t way; /* enum remote_way, as the origin sees it */
-    bool lasting;
     uint32_t count;
+    struct pages checked; /* so that bad memory is an error in the origin, not a crash here */
     struct stretch stretches[];
 };
 
@@ -41,30 +44,6 @@ static void *data_of(struct order *order)
 }
 
 /* The target's side. */
-
-static uintptr_t lowest_of(const struct stretch *stretch)
-{
-    return (uintptr_t)address_add(stretch->start,
-                                  stretch->stride < 0 ? (stretch->count - 1) * stretch->stride : 0);
-}
-
-static uintptr_t end_of(const struct stretch *stretch)
-{
-    return (uintptr_t)address_add(
-               stretch->start, stretch->stride > 0 ? (stretch->count - 1) * stretch->stride : 0) +
-           stretch->block;
-}
-
-/* Memory that was freed or is read-only must be an error in the origin, not a crash here. */
-static bool is_usable(const struct order *order)
-{
-    uintptr_t low = UINTPTR_MAX, high = 0;
-    for (size_t i = 0; i < order->count; i++) {
-        low = min_size(low, lowest_of(&order->stretches[i]));
-        high = max_size(high, end_of(&order->stretches[i]));
-    }
-    return pages_usable(pages_around(low, high - low), order->way == REMOTE_WRITE);
-}
 
 static void copy_stretches(struct order *order)
 {
@@ -89,7 +68,7 @@ static bool run_order(void *posted)
         return remote_try_copy(half->origin, order->way == REMOTE_READ ? REMOTE_WRITE : REMOTE_READ,
                                half->at_target, half->at_origin, half->bytes) == 0;
     }
-    if (!order->lasting && !is_usable(order))
+    if (order->checked.size && !pages_usable(order->checked, order->way == REMOTE_WRITE))
         return false;
     copy_stretches(order);
     return true;
@@ -131,13 +110,28 @@ static struct {
     struct stretch stretches[ERRAND_BYTES / sizeof(struct stretch)];
 } draft;
 
+static struct pages pages_of_draft(void)
+{
+    uintptr_t low = UINTPTR_MAX, high = 0;
+    for (const struct stretch *s = draft.stretches; s < draft.stretches + draft.count; s++) {
+        uintptr_t first = (uintptr_t)s->start;
+        uintptr_t last = (uintptr_t)address_add(s->start, (s->count - 1) * s->stride);
+        low = min_size(low, min_size(first, last));
+        high = max_size(high, max_size(first, last) + s->block);
+    }
+    return pages_around(low, high - low);
+}
+
 static bool send_draft(void)
 {
     const struct remote_transfer *transfer = draft.transfer;
+    struct pages checked = transfer->lasting ? (struct pages){0} : pages_of_draft();
+    if (checked.size > draft.blocks * MOST_PAGES_PER_BLOCK * segment_page_size())
+        return false;
     struct order *order = errand_begin(transfer->rank);
     if (!order)
         return false;
-    *order = (struct order){(uint8_t)transfer->way, transfer->lasting, (uint32_t)draft.count};
+    *order = (struct order){(uint8_t)transfer->way, (uint32_t)draft.count, checked};
     copy_bytes(order->stretches, draft.stretches, draft.count * sizeof *draft.stretches);
     if (transfer->way == REMOTE_WRITE)
         buffer_pack(transfer->local, draft.position, data_of(order), draft.bytes);

@@ -7,7 +7,7 @@
 require valgrind
 build_program hardship
 
-run mpiexec -n 2 valgrind -q --error-exitcode=9 ./hardship small_windows
+run mpiexec -n 2 valgrind -q --error-exitcode=9 ./hardship small_windows get_from_own_memory
 ! grep -qi 'debuginfo reader' stderr || skip "valgrind cannot read this compiler's debug information"
 expect_status 0
 expect_not_in stderr '^=='

@@ -120,9 +120,9 @@ static void expect_puts_refused(char *memory, void (*spoil)(char *memory))
     MPI_Type_free(&column);
 }
 
-static void make_read_only(char *memory)
+static void protect_the_middle(char *memory)
 {
-    EXPECT_EQ(mprotect(memory, MIB, PROT_READ), 0);
+    EXPECT_EQ(mprotect(memory + MIB / 2, MIB / 16, PROT_READ), 0);
 }
 
 static void unmap_the_middle(char *memory)
@@ -132,7 +132,7 @@ static void unmap_the_middle(char *memory)
 
 static void bad_memory_does_not_crash_its_owner(void)
 {
-    expect_puts_refused(map_pages(MIB, MAP_PRIVATE, -1), make_read_only);
+    expect_puts_refused(map_pages(MIB, MAP_PRIVATE, -1), protect_the_middle);
     expect_puts_refused(map_pages(MIB, MAP_PRIVATE, -1), unmap_the_middle);
 }
 

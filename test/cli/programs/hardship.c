@@ -46,6 +46,24 @@ static void small_windows(void)
     free(counter);
 }
 
+/* The owner waits meanwhile, and is not to write the origin's memory behind valgrind's back. */
+static void get_from_own_memory(void)
+{
+    char *memory = calloc(MIB, 1);
+    MPI_Win window;
+    MPI_Win_create(memory, MIB, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    for (int round = 0; round < 20 && rank == 0; round++) {
+        char *fetched = malloc(MIB);
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
+        MPI_Get(fetched, MIB, MPI_BYTE, 1, 0, MIB, MPI_BYTE, window);
+        MPI_Win_unlock(1, window);
+        EXPECT_EQ(fetched[MIB - 1], 0);
+        free(fetched);
+    }
+    MPI_Win_free(&window);
+    free(memory);
+}
+
 static void gigabyte(void)
 {
     use_allocated(GIB);
@@ -158,9 +176,10 @@ static void wait_in_reverse(void)
 }
 
 static const struct test_case cases[] = {
-    CASE(wait_in_reverse), CASE(small_windows), CASE(gigabyte),
-    CASE(many_windows),    CASE(refuse_5_gib),  CASE(refuse_a_petabyte),
-    CASE(die_with_lock),   CASE(keep_lock),     CASE(refuse_without_mappings),
+    CASE(wait_in_reverse),         CASE(small_windows), CASE(gigabyte),
+    CASE(get_from_own_memory),     CASE(many_windows),  CASE(refuse_5_gib),
+    CASE(refuse_a_petabyte),       CASE(die_with_lock), CASE(keep_lock),
+    CASE(refuse_without_mappings),
 };
 
 int main(int argc, char **argv)
