@@ -103,6 +103,8 @@ API(Request_get_status, MPI_Request request, int *flag, MPI_Status *status)
 /* Retires nothing unless all were born complete. Only a handle that is named twice then fails. */
 static bool retire_all_born_complete(int count, MPI_Request *handles, MPI_Status *statuses)
 {
+    if (count <= 0 || !handles || !shortcut_is_open())
+        return false;
     for (int i = 0; i < count; i++)
         if (!is_born_complete(handles[i]))
             return false;
@@ -114,14 +116,17 @@ static bool retire_all_born_complete(int count, MPI_Request *handles, MPI_Status
 
 API(Waitall, int count, MPI_Request requests[], MPI_Status *statuses)
 {
-    if (count > 0 && requests && shortcut_is_open() &&
-        retire_all_born_complete(count, requests, statuses))
+    if (retire_all_born_complete(count, requests, statuses))
         return MPI_SUCCESS;
     return CALL(all(SET(SET_WAIT, count, requests), &(int){0}, statuses));
 }
 
 API(Testall, int count, MPI_Request requests[], int *flag, MPI_Status *statuses)
 {
+    if (flag && retire_all_born_complete(count, requests, statuses)) {
+        *flag = true;
+        return MPI_SUCCESS;
+    }
     return CALL(all(SET(SET_TEST, count, requests), flag, statuses));
 }
 
@@ -131,13 +136,34 @@ API(Request_get_status_all, int count, const MPI_Request requests[], int *flag,
     return CALL(all(SET(SET_PEEK, count, requests), flag, statuses));
 }
 
+/* Retires the first request that is not null, if it was born complete. */
+static bool retire_first_born_complete(int count, MPI_Request *handles, int *index,
+                                       MPI_Status *status)
+{
+    if (!handles || !index || !shortcut_is_open())
+        return false;
+    int first = 0;
+    while (first < count && handles[first] == MPI_REQUEST_NULL)
+        first++;
+    if (first >= count || !retire_if_born_complete(&handles[first], status))
+        return false;
+    *index = first;
+    return true;
+}
+
 API(Waitany, int count, MPI_Request requests[], int *index, MPI_Status *status)
 {
+    if (retire_first_born_complete(count, requests, index, status))
+        return MPI_SUCCESS;
     return CALL(any(SET(SET_WAIT, count, requests), index, &(int){0}, status));
 }
 
 API(Testany, int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status)
 {
+    if (flag && retire_first_born_complete(count, requests, index, status)) {
+        *flag = true;
+        return MPI_SUCCESS;
+    }
     return CALL(any(SET(SET_TEST, count, requests), index, flag, status));
 }
 

@@ -127,6 +127,44 @@ static void every_completion_call_takes_a_mixed_array(void)
     }
 }
 
+static void start_gets(const struct window *w, int *got, MPI_Request *requests)
+{
+    for (int i = 0; i < REQUESTS; i++) {
+        got[i] = -1;
+        MPI_Rget(&got[i], 1, MPI_INT, next_rank(), window_disp(w, next_rank(), 0), 1, MPI_INT,
+                 w->win, &requests[i]);
+    }
+}
+
+static void arrays_of_gets_alone(void)
+{
+    FOR_EACH_WINDOW (w, sizeof(int), sizeof(int)) {
+        int got[REQUESTS], flag = 0, index;
+        MPI_Request requests[REQUESTS];
+        window_store(&w, &rank);
+        MPI_Win_lock_all(0, w.win);
+        start_gets(&w, got, requests);
+        while (!flag)
+            MPI_Testall(REQUESTS, requests, &flag, MPI_STATUSES_IGNORE);
+        for (int i = 0; i < REQUESTS; i++)
+            EXPECT(requests[i] == MPI_REQUEST_NULL && got[i] == next_rank());
+
+        start_gets(&w, got, requests);
+        for (int done = 0; done < REQUESTS; done++) {
+            for (flag = 0; done % 2 && !flag;)
+                MPI_Testany(REQUESTS, requests, &index, &flag, MPI_STATUS_IGNORE);
+            if (!flag)
+                MPI_Waitany(REQUESTS, requests, &index, MPI_STATUS_IGNORE);
+            EXPECT(index >= 0 && index < REQUESTS && requests[index] == MPI_REQUEST_NULL);
+            EXPECT_EQ(got[index], next_rank());
+            got[index] = -1;
+        }
+        MPI_Testany(REQUESTS, requests, &index, &flag, MPI_STATUS_IGNORE);
+        EXPECT(flag && index == MPI_UNDEFINED);
+        MPI_Win_unlock_all(w.win);
+    }
+}
+
 static int by_address(const void *a, const void *b)
 {
     return memcmp(a, b, sizeof(MPI_Request));
@@ -196,6 +234,7 @@ static void requests_work_between_fences(void)
 
 static const struct test_case cases[] = {
     CASE(every_completion_call_takes_a_mixed_array),
+    CASE(arrays_of_gets_alone),
     CASE(live_requests_are_distinct),
     CASE(a_flush_completes_a_freed_request),
     CASE(requests_work_between_fences),
