@@ -71,8 +71,8 @@ void job_create(int size)
     job.table = map_for_good(0, table_bytes(size));
     job.table->build = own_build();
     job.table->size = (uint32_t)size;
-    if ((uint64_t)size > machine.cpus)
-        job.table->crowded = (uint32_t)(((uint64_t)size + machine.cpus - 1) / machine.cpus);
+    uint64_t per_core = ((uint64_t)size - 1) / max_size(machine.cpus, 1) + 1;
+    job.table->crowded = per_core > 1 ? (uint32_t)per_core : 0;
     job.table->pid_namespace = process_namespace();
     job.table->books.file_size = file_size;
     job.table->books.memory_limit = machine.memory;

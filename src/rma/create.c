@@ -181,7 +181,7 @@ static int negotiate(struct creation *creation, const struct window_plan *plan)
     struct verdict *verdict = &creation->verdict;
     creation->own.error = make_offer(window, plan, &creation->own);
     TRY(gather_offers(creation));
-    if (window->rank == 0 && !verdict->error) {
+    if (creation->offers && !verdict->error) {
         verdict->error = creation->own.error = allocate_range(window, creation->offers, verdict);
         verdict->culprit = 0;
     }
