@@ -30,6 +30,7 @@ expect_stderr 'warning: --map-by ppr:2:socket does not set the number of ranks'
 count_ranks 3 -host localhost:2,localhost
 count_ranks 5 --hostfile hostfile
 for text in '\xef\xbb\xbflocalhost:2\r\n::1\r\n' '#\rlocalhost:2\rme@localhost' 'localhost slots = 3' \
+    'localhost 4 count slots=3' 'localhost:3 cpu=0-3' 'localhost max_slots= slots=3' \
     'localhost cpu=3 max_slots=8' "# $(seq -s ' ' 1000)\nlocalhost:3"; do
     count_ranks 3 --hostfile <(printf %b "$text")
 done
@@ -49,6 +50,9 @@ A=0 run_ok mpiexec -x A -genv B 'b b' -env C c=c -n 2 sh -c "$show" -n : -wdir e
 expect_eq "$(sort stdout)" "0 0 b b c=c ${PWD##*/} -n
 1 0 b b c=c ${PWD##*/} -n
 2 0 b b unset elsewhere "
+run_ok mpiexec -x ORIEL_CHECK=off --check -x A=1 -genv A 2 -env B 3 -x B=4 \
+    sh -c 'printenv ORIEL_CHECK A B | xargs'
+expect_stdout '^on 2 3$'
 run_ok mpiexec -l -x A=1 -x B=b printenv A B : -x A=2 printenv A B
 expect_eq "$(sort stdout | xargs)" '[0] 1 [0] b [1] 2 [1] b'
 

@@ -1,6 +1,7 @@
 #include "tools/mpiexec/hosts.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <errno.h>
 #include <ifaddrs.h>
 #include <limits.h>
@@ -14,7 +15,7 @@
 #include "node/job.h"
 #include "tools/mpiexec/say.h"
 
-#define SEPARATORS " \t=" /* of a line's host, keys and values */
+#define BLANKS " \t"
 #define SLOTS_KEYS "slots|count|cpu"
 #define IDLE_KEYS "max_slots|max-slots|binding|ifhn|user|username|port"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -99,15 +100,30 @@ int hosts_check_list(const char *option, const char *list)
     return total;
 }
 
+/* Makes "KEY = 2" one word. */
+static void join_assignments(char *line)
+{
+    char *to = line;
+    for (const char *from = line; *from; from++) {
+        char next = from[strspn(from, BLANKS)];
+        bool after_sign = to > line && to[-1] == '=' && isdigit((unsigned char)next);
+        if (!strchr(BLANKS, *from) || (next != '=' && !after_sign))
+            *to++ = *from;
+    }
+    *to = '\0';
+}
+
 static int check_line(const char *where, char *line)
 {
     line[strcspn(line, "#")] = '\0';
-    char *host = strtok(line, SEPARATORS);
+    join_assignments(line);
+    char *host = strtok(line, BLANKS);
     int slots = host ? check_host(where, host) : 0;
-    for (char *key = strtok(NULL, SEPARATORS); key; key = strtok(NULL, SEPARATORS)) {
-        const char *value = strtok(NULL, SEPARATORS);
-        if (text_find_word(SLOTS_KEYS, key) >= 0)
-            slots = parse_slots(where, value ? value : "");
+    for (char *value = strtok(NULL, BLANKS); value; value = strtok(NULL, BLANKS)) {
+        const char *key = strsep(&value, "=");
+        bool is_number = value && text_to_number(value, &(uint64_t){0});
+        if (value && text_find_word(is_number ? SLOTS_KEYS : "slots", key) >= 0)
+            slots = parse_slots(where, value);
         else if (text_find_word(IDLE_KEYS, key) < 0)
             say("warning: %s: ignoring \"%s\"; a line is HOST slots=N", where, key);
     }

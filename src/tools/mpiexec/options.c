@@ -116,11 +116,29 @@ static void export_to_all(const struct option_use *use)
     putenv(assignment(use));
 }
 
+static void insert(char ***list, size_t *count, size_t index, char *text)
+{
+    *list = must_realloc(*list, *count + 1, sizeof text);
+    memmove(*list + index + 1, *list + index, ((*count)++ - index) * sizeof text);
+    (*list)[index] = text;
+}
+
 static void export_to_app(const struct option_use *use)
 {
     struct app *app = use->app;
-    app->variables = must_realloc(app->variables, app->variable_count + 1, sizeof(char *));
-    app->variables[app->variable_count++] = assignment(use);
+    insert(&app->variables, &app->variable_count, app->variable_count, assignment(use));
+}
+
+/* Keeps the variable's present value for a program that had -x for it, unless its -env differs. */
+static void keep_for(struct app *app, const char *assigned)
+{
+    size_t length = strcspn(assigned, "=") + 1;
+    bool had = false;
+    for (size_t i = 0; i < app->export_count; i++)
+        had |= strncmp(app->exports[i], assigned, length) == 0;
+    for (char **entry = environ; had && *entry; entry++)
+        if (strncmp(*entry, assigned, length) == 0)
+            insert(&app->variables, &app->variable_count, 0, must_strdup(*entry));
 }
 
 /*
@@ -129,10 +147,13 @@ static void export_to_app(const struct option_use *use)
  */
 static void export_to_app_and_all(const struct option_use *use)
 {
-    if (strchr(use->values[0], '=')) {
-        export_to_all(use);
-        export_to_app(use);
-    }
+    if (!strchr(use->values[0], '='))
+        return;
+    char *assigned = assignment(use);
+    for (struct app *earlier = use->plan->apps; earlier < use->app; earlier++)
+        keep_for(earlier, assigned);
+    insert(&use->app->exports, &use->app->export_count, 0, assigned);
+    putenv(assigned);
 }
 
 static void name_hosts(const struct option_use *use)

@@ -13,6 +13,8 @@ struct app {
     const char *path;      /* where to look for the program first */
     char **variables;      /* "NAME=VALUE" */
     size_t variable_count;
+    char **exports; /* what its -x options gave */
+    size_t export_count;
 };
 
 struct plan {
