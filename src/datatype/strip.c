@@ -171,10 +171,13 @@ static NOINLINE void move_each_block(const struct strip *strip)
 void strip_copy_any(const struct strip *strip)
 {
     size_t block = strip->block, bytes = block * strip->count;
+    /* Programs shift their own rows by a put, and get away with it. */
+    bool overlaps = (uintptr_t)strip->a.base - (uintptr_t)strip->b.base + block < 2 * block;
     if (bytes >= COPY_LARGE && block >= STREAMED_BLOCK && strip->count > 1 &&
         copy_outgrows_cache(bytes))
         stream_blocks(strip);
-    else if (block == 0 || block >= (bytes > CACHED_BYTES ? ALWAYS_CALLED : CALLED_BLOCK))
+    else if (block == 0 || overlaps ||
+             block >= (bytes > CACHED_BYTES ? ALWAYS_CALLED : CALLED_BLOCK))
         move_each_block(strip);
     else if (WIDE_AVAILABLE)
         move_long_wide(strip);

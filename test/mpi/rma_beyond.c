@@ -124,12 +124,34 @@ static void different_operations_are_atomic_together(void)
     }
 }
 
+static void rows_may_be_shifted_in_place(void)
+{
+    enum { ROWS = 4, LENGTH = 100, STRIDE = 128 };
+    int *cells;
+    MPI_Win win;
+    MPI_Datatype rows;
+    MPI_Type_vector(ROWS, LENGTH, STRIDE, MPI_INT, &rows);
+    MPI_Type_commit(&rows);
+    MPI_Win_allocate(sizeof(int[ROWS][STRIDE]), sizeof(int), MPI_INFO_NULL, MPI_COMM_SELF, &cells,
+                     &win);
+    for (int to = 0; to <= 2; to += 2) {
+        for (int i = 0; i < ROWS * STRIDE; i++)
+            cells[i] = i;
+        MPI_Win_lock_all(0, win);
+        MPI_Put(&cells[1], 1, rows, 0, to, 1, rows, win);
+        MPI_Win_unlock_all(win);
+        for (int row = 0; row < ROWS * STRIDE; row += STRIDE)
+            for (int i = row; i < row + LENGTH; i++)
+                EXPECT_EQ(cells[to + i], 1 + i);
+    }
+    MPI_Win_free(&win);
+    MPI_Type_free(&rows);
+}
+
 static const struct test_case cases[] = {
-    CASE(the_target_need_not_call_mpi),
-    CASE(ranks_spin_on_sync_and_a_load),
-    CASE(a_flush_orders_a_put_before_a_get),
-    CASE(an_unchecked_lock_all_keeps_nobody_out),
-    CASE(different_operations_are_atomic_together),
+    CASE(rows_may_be_shifted_in_place),           CASE(the_target_need_not_call_mpi),
+    CASE(ranks_spin_on_sync_and_a_load),          CASE(a_flush_orders_a_put_before_a_get),
+    CASE(an_unchecked_lock_all_keeps_nobody_out), CASE(different_operations_are_atomic_together),
 };
 
 int main(int argc, char **argv)
