@@ -5,12 +5,6 @@
 /* Long arrays are reduced in pieces of this size, so that operands stay few and in the cache. */
 #define PIECE_BYTES (256 * KIB)
 
-/*
- * An allreduce of up to this size goes in blocks that need no handshake, unless each round costs a
- * switch of processes: the inbox passes freshly computed data on faster than the kernel does.
- */
-#define EAGER_ALLREDUCE_BYTES MIB
-
 /* Where the operands of a fold lie. */
 struct operands {
     int own;
@@ -58,9 +52,10 @@ static void fold(struct schedule *schedule, const struct team *team, struct buff
     schedule_copy(schedule, result, operand(&operands, last));
 }
 
-/* How many items of a buffer to take at a time, for about that many bytes. */
-static size_t piece_count(struct buffer buffer, size_t bytes)
+/* How many items of a buffer make `pieces` pieces. */
+static size_t piece_count(struct buffer buffer, int pieces)
 {
+    size_t bytes = PIECE_BYTES * (size_t)pieces;
     return buffer_bytes(&buffer) <= bytes ? buffer.count : max_size(bytes / buffer.type->size, 1);
 }
 
@@ -87,7 +82,7 @@ static void reduce_by_tree(struct schedule *schedule, struct buffer mine, struct
 
 void plan_reduce(struct schedule *schedule, struct buffer mine, struct buffer result, int root)
 {
-    size_t step = piece_count(mine, PIECE_BYTES);
+    size_t step = piece_count(mine, 1);
     size_t first = 0;
     do {
         size_t count = min_size(step, mine.count - first);
@@ -155,9 +150,7 @@ static void allreduce_by_blocks(struct schedule *schedule, struct buffer mine, s
     const struct comm *comm = schedule->comm;
     struct buffer *inputs = schedule_blocks(schedule);
     struct buffer *outputs = schedule_blocks(schedule);
-    bool eager = buffer_bytes(&mine) <= EAGER_ALLREDUCE_BYTES && !job.table->crowded;
-    size_t step =
-        piece_count(mine, (size_t)comm->size * (eager ? MESSAGE_EAGER_BYTES : PIECE_BYTES));
+    size_t step = piece_count(mine, comm->size);
     for (size_t first = 0; first < mine.count; first += step) {
         size_t count = min_size(step, mine.count - first);
         divide(inputs, comm->size, mine, first, count);

@@ -25,11 +25,11 @@ static inline int tree_radix(void)
     return job.table->crowded ? 16 : 4;
 }
 
-/* A broadcast needs no room for each member, so where a turn is very dear its teams grow further.
- */
+/* A broadcast needs no room for each member, so among very many ranks a core it goes flat. */
 static inline int tree_bcast_radix(void)
 {
-    return job.table->crowded > 8 ? 256 : tree_radix();
+    enum { MANY_PER_CORE = 8, FLAT_RADIX = 256 };
+    return job.table->crowded > MANY_PER_CORE ? FLAT_RADIX : tree_radix();
 }
 
 /* This rank's team. `stride` is a power of `radix`. */

@@ -22,7 +22,7 @@
 
 enum message_flag {
     MESSAGE_SYNCHRONOUS = 1, /* a send that completes only once it is matched */
-    MESSAGE_ATTENDED = 2,    /* a send whose caller waits for it at once, and for nothing else */
+    MESSAGE_ATTENDED = 2,    /* its caller waits for it at once, and for nothing else */
 };
 
 struct message {

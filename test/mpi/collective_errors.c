@@ -111,6 +111,15 @@ ERROR_CASE(lengths_that_disagree)
     EXPECT_ERROR(BCAST(in, last ? 3 : 2, MPI_INT, 0, WORLD), last ? MPI_ERR_NOT_SAME : MPI_SUCCESS);
 }
 
+/* Pieces of one length must not hide that the wholes differ. */
+ERROR_CASE(long_lengths_that_disagree)
+{
+    static int given[16384], sums[16384];
+    if (size == 2)
+        EXPECT_ERROR(ALLREDUCE(given, sums, 8192 << rank, MPI_INT, MPI_SUM),
+                     rank ? MPI_ERR_NOT_SAME : MPI_ERR_TRUNCATE);
+}
+
 ERROR_CASE(scratch_too_large)
 {
     MPI_Datatype far_apart;
@@ -140,6 +149,7 @@ static const struct test_case cases[] = {
     CASE(bad_arrays),
     CASE(bad_operations),
     CASE(lengths_that_disagree),
+    CASE_MIN_RANKS(long_lengths_that_disagree, 2),
     CASE_MIN_RANKS(scratch_too_large, 2),
     CASE_MIN_RANKS(intercommunicators_are_refused, 2),
 };
