@@ -106,9 +106,3 @@ uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size)
         visitors |= load_ordered(&guard->slots[i].value);
     return UNLIKELY(visitors) ? lock_patiently(guard, 1U << stripe, 0) : 1U << stripe;
 }
-
-void guard_unlock(struct guard *guard, uint32_t stripes)
-{
-    for (; stripes; stripes &= stripes - 1)
-        store_release(&guard->locks[__builtin_ctz(stripes)].value, 0);
-}

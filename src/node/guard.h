@@ -97,6 +97,11 @@ static inline void guard_count_single(struct guard *guard)
 
 /* Locks the stripes of `size` > 0 bytes at `position`, and returns them for guard_unlock. */
 uint32_t guard_lock(struct guard *guard, uint64_t position, size_t size);
-void guard_unlock(struct guard *guard, uint32_t stripes);
+
+static inline void guard_unlock(struct guard *guard, uint32_t stripes)
+{
+    for (; stripes; stripes &= stripes - 1)
+        store_release(&guard->locks[__builtin_ctz(stripes)].value, 0);
+}
 
 #endif

@@ -36,35 +36,51 @@ void accumulate_locked_element(struct guard *guard, uintptr_t position, char *ta
                                const struct update *update)
 {
     op_kernel *const *kernels = op_kernels[update->element];
-    char old[WIDEST_ELEMENT];
+    char old[WIDEST_ELEMENT]; /* since programs fetch into the variable that holds the operand */
+    ASSUME(size <= sizeof old);
     uint32_t stripes = guard_lock(guard, position, size);
     if (update->result)
-        kernels[OP_REPLACE](old, 0, target, 0, 1);
-    if (update->code != OP_COMPARE_SWAP)
+        copy_bytes(old, target, size);
+    if (update->code == OP_COMPARE_SWAP) {
+        if (memcmp(target, update->compare, size) == 0)
+            copy_bytes(target, update->origin, size);
+    } else if (update->code != OP_NO_OP) {
         kernels[update->code](target, 0, update->origin, 0, 1);
-    else if (memcmp(target, update->compare, size) == 0)
-        copy_bytes(target, update->origin, size);
+    }
     guard_unlock(guard, stripes);
-    if (update->result)
+    if (update->result && update->element == ELEMENT_PAIR_I16_I32) /* the only one with a gap */
         kernels[OP_REPLACE](update->result, 0, old, 0, 1);
+    else if (update->result)
+        copy_bytes(update->result, old, size);
+}
+
+ALWAYS_INLINE void update_part(const struct array_update *update, size_t done, size_t bytes)
+{
+    uint32_t stripes = guard_lock(update->guard, update->position + done, bytes);
+    ptrdiff_t stride = (ptrdiff_t)update->size;
+    size_t count = bytes >> __builtin_ctzl(update->size);
+    char *target = update->target + done;
+    if (update->result && update->fetch)
+        update->fetch(update->result + done, stride, target, stride, count);
+    else if (update->result)
+        copy_bytes(update->result + done, target, bytes);
+    if (update->kernel)
+        update->kernel(target, stride, update->origin + done, stride, count);
+    guard_unlock(update->guard, stripes);
+}
+
+static NOINLINE void update_in_steps(const struct array_update *update)
+{
+    for (size_t done = 0; done < update->bytes; done += ARRAY_STEP)
+        update_part(update, done, min_size(update->bytes - done, ARRAY_STEP));
 }
 
 void accumulate_array(const struct array_update *update)
 {
-    ptrdiff_t stride = (ptrdiff_t)update->size;
-    for (size_t done = 0; done < update->bytes; done += ARRAY_STEP) {
-        size_t bytes = min_size(update->bytes - done, ARRAY_STEP);
-        size_t count = bytes >> __builtin_ctzl(update->size);
-        char *target = update->target + done;
-        uint32_t stripes = guard_lock(update->guard, update->position + done, bytes);
-        if (update->result && update->fetch)
-            update->fetch(update->result + done, stride, target, stride, count);
-        else if (update->result)
-            copy_bytes(update->result + done, target, bytes);
-        if (update->kernel)
-            update->kernel(target, stride, update->origin + done, stride, count);
-        guard_unlock(update->guard, stripes);
-    }
+    if (LIKELY(update->bytes <= ARRAY_STEP))
+        update_part(update, 0, update->bytes);
+    else
+        update_in_steps(update);
 }
 
 static struct guard *guard_of(const struct operation *operation)
