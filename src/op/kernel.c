@@ -178,7 +178,8 @@ static void no_op(UNUSED char *inout, UNUSED ptrdiff_t inout_stride, UNUSED cons
 #define ARITHMETIC(T) [OP_SUM] = sum_##T, [OP_PROD] = prod_##T
 #define BITS(T) [OP_BAND] = band_##T, [OP_BOR] = bor_##T, [OP_BXOR] = bxor_##T
 #define LOGIC(T) [OP_LAND] = land_##T, [OP_LOR] = lor_##T, [OP_LXOR] = lxor_##T
-#define INTEGER(T, U, width) ORDER(T), ARITHMETIC(U), BITS(U), LOGIC(U), MOVES(width)
+#define WHOLE(T, U) ORDER(T), ARITHMETIC(U), BITS(U), LOGIC(U)
+#define INTEGER(T, U, width) WHOLE(T, U), MOVES(width)
 #define REAL(T, width) ORDER(T), ARITHMETIC(T), MOVES(width)
 #define COMPLEX(T, width) ARITHMETIC(complex_##T), MOVES(width)
 #define PAIR(T, moved) [OP_MINLOC] = minloc_##T, [OP_MAXLOC] = maxloc_##T, MOVES(moved)
@@ -214,18 +215,23 @@ op_kernel *const op_kernels[ELEMENTS][OP_CODES] = {
     [ELEMENT_PAIR_F64_F64] = {PAIR(f64_f64, 16)},
 };
 
-INTEGER_KERNELS(LIST_KERNEL, i32, u32)
-INTEGER_KERNELS(LIST_KERNEL, i64, u64)
-REAL_KERNELS(LIST_KERNEL, f32, )
-REAL_KERNELS(LIST_KERNEL, f64, )
+#define COMMON_KERNELS(KERNEL)        \
+    INTEGER_KERNELS(KERNEL, i32, u32) \
+    INTEGER_KERNELS(KERNEL, i64, u64) \
+    REAL_KERNELS(KERNEL, f32, )       \
+    REAL_KERNELS(KERNEL, f64, )
+COMMON_KERNELS(LIST_KERNEL)
+COMMON_KERNELS(ROWS_KERNEL)
 
-op_list_kernel *const op_list_kernels[ELEMENTS][OP_CODES] = {
-    [ELEMENT_I32] = {ORDER(i32_list), ARITHMETIC(u32_list), BITS(u32_list), LOGIC(u32_list)},
-    [ELEMENT_I64] = {ORDER(i64_list), ARITHMETIC(u64_list), BITS(u64_list), LOGIC(u64_list)},
-    [ELEMENT_U32] = {ORDER(u32_list), ARITHMETIC(u32_list), BITS(u32_list), LOGIC(u32_list)},
-    [ELEMENT_U64] = {ORDER(u64_list), ARITHMETIC(u64_list), BITS(u64_list), LOGIC(u64_list)},
-    [ELEMENT_F32] = {ORDER(f32_list), ARITHMETIC(f32_list)},
-    [ELEMENT_F64] = {ORDER(f64_list), ARITHMETIC(f64_list)},
-    [ELEMENT_COMPLEX_F32] = {ARITHMETIC(complex_f32_list)},
-    [ELEMENT_COMPLEX_F64] = {ARITHMETIC(complex_f64_list)},
-};
+#define COMMON_TABLE(kind)                                       \
+    [ELEMENT_I32] = {WHOLE(i32_##kind, u32_##kind)},             \
+    [ELEMENT_I64] = {WHOLE(i64_##kind, u64_##kind)},             \
+    [ELEMENT_U32] = {WHOLE(u32_##kind, u32_##kind)},             \
+    [ELEMENT_U64] = {WHOLE(u64_##kind, u64_##kind)},             \
+    [ELEMENT_F32] = {ORDER(f32_##kind), ARITHMETIC(f32_##kind)}, \
+    [ELEMENT_F64] = {ORDER(f64_##kind), ARITHMETIC(f64_##kind)}, \
+    [ELEMENT_COMPLEX_F32] = {ARITHMETIC(complex_f32_##kind)},    \
+    [ELEMENT_COMPLEX_F64] = {ARITHMETIC(complex_f64_##kind)}
+
+op_list_kernel *const op_list_kernels[ELEMENTS][OP_CODES] = {COMMON_TABLE(list)};
+op_rows_kernel *const op_rows_kernels[ELEMENTS][OP_CODES] = {COMMON_TABLE(rows)};

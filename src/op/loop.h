@@ -61,6 +61,18 @@ void loop_gapless(char *inout, size_t size, const char *in, vector_loop *body, s
         }                                                                                \
     }
 
+#define ROWS_KERNEL(name, T, RULE)                                                                 \
+    WIDE_TARGET static void name##_rows(char *restrict inout, ptrdiff_t inout_stride,              \
+                                        const char *restrict in, ptrdiff_t in_stride, size_t rows, \
+                                        size_t vectors)                                            \
+    {                                                                                              \
+        for (ptrdiff_t row = 0; row != (ptrdiff_t)rows; row++)                                     \
+            for (size_t i = 0; i < vectors * (VECTOR_BYTES / sizeof(T)); i++) {                    \
+                RULE(T, ((const T *)(in + row * in_stride))[i],                                    \
+                     ((T *)(inout + row * inout_stride))[i]);                                      \
+            }                                                                                      \
+    }
+
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* For types that no vector instruction handles. */

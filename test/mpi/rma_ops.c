@@ -5,6 +5,7 @@
 
 /* Long enough for a vector loop over bytes, and odd so that it has a tail. */
 enum { LENGTH = 67, ARRAY_BYTES = LENGTH * WIDEST_ELEMENT, UNALIGNED = 3 };
+enum { ROWS = 66, LONGEST_ROW = 11, ROWS_BYTES = ROWS * (LONGEST_ROW + 1) * WIDEST_ELEMENT };
 
 static uint64_t state;
 
@@ -137,6 +138,42 @@ static void sums_keep_their_precision(void)
     }
 }
 
+static void check_rows(const struct element *e, MPI_Op op, size_t length, char *memory, MPI_Win win)
+{
+    static char origin[ROWS_BYTES], model[ROWS_BYTES];
+    size_t stride = length + 1;
+    MPI_Datatype rows;
+    MPI_Type_vector(ROWS, (int)length, (int)stride, e->type, &rows);
+    MPI_Type_commit(&rows);
+    draw_elements(&state, e, origin, ROWS * length);
+    draw_elements(&state, e, model, ROWS * stride);
+    memcpy(memory, model, ROWS * stride * e->extent);
+    for (size_t i = 0; i < ROWS * length; i++)
+        element_apply(e, op, model + (i + i / length) * e->extent, origin + i * e->extent);
+
+    MPI_Win_lock_all(0, win);
+    MPI_Accumulate(origin, ROWS * (int)length, e->type, 0, 0, 1, rows, op, win);
+    MPI_Win_unlock_all(win);
+    expect_elements("the target", e, memory, model, ROWS * stride);
+    MPI_Type_free(&rows);
+}
+
+/* Rows of whole vectors, and rows with some elements more. */
+static void every_operation_on_short_rows(void)
+{
+    char *memory;
+    MPI_Win win;
+    MPI_Win_allocate(ROWS_BYTES, 1, MPI_INFO_NULL, MPI_COMM_SELF, &memory, &win);
+    for (const struct element *e = elements; e < elements + COUNT_OF(elements); e++)
+        for (const struct named_op *op = named_ops; op < named_ops + COUNT_OF(named_ops); op++)
+            if (element_allows(e, op->family) && op->op != MPI_NO_OP) {
+                test_context("%s of %s", op->name, e->name);
+                check_rows(e, op->op, 8, memory, win);
+                check_rows(e, op->op, LONGEST_ROW, memory, win);
+            }
+    MPI_Win_free(&win);
+}
+
 /* The last pair's padding need not be in the window, but its index must. */
 static void pairs_may_end_with_the_window(void)
 {
@@ -166,9 +203,8 @@ static void pairs_may_end_with_the_window(void)
 }
 
 static const struct test_case cases[] = {
-    CASE(every_operation_on_every_type),
-    CASE(compare_and_swap_on_every_type),
-    CASE(sums_keep_their_precision),
+    CASE(every_operation_on_every_type), CASE(compare_and_swap_on_every_type),
+    CASE(every_operation_on_short_rows), CASE(sums_keep_their_precision),
     CASE(pairs_may_end_with_the_window),
 };
 
