@@ -8,18 +8,17 @@ enum { FEW_RANKS = 4 };
 void plan_bcast(struct schedule *schedule, struct buffer data, int root)
 {
     const struct comm *comm = schedule->comm;
-    int radix = tree_bcast_radix();
     int stride = 1;
-    for (; stride < comm->size; stride *= radix) {
-        struct team team = tree_team(comm, radix, stride, root);
+    for (; stride < comm->size; stride *= tree_radix()) {
+        struct team team = tree_team(comm, stride, root);
         if (team_leader(&team) != comm->rank) {
             schedule_receive(schedule, data, team_leader(&team));
             schedule_wait(schedule);
             break;
         }
     }
-    while (stride /= radix) {
-        struct team team = tree_team(comm, radix, stride, root);
+    while (stride /= tree_radix()) {
+        struct team team = tree_team(comm, stride, root);
         for (int run = 0; run < team.count; run++)
             if (run != team.own)
                 schedule_send(schedule, data, team_member(&team, run));

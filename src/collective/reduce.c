@@ -64,7 +64,7 @@ static void reduce_by_tree(struct schedule *schedule, struct buffer mine, struct
 {
     const struct comm *comm = schedule->comm;
     for (int stride = 1; stride < comm->size; stride *= tree_radix()) {
-        struct team team = tree_team(comm, tree_radix(), stride, root);
+        struct team team = tree_team(comm, stride, root);
         if (team_leader(&team) != comm->rank) {
             schedule_send(schedule, mine, team_leader(&team));
             schedule_wait(schedule);

@@ -25,17 +25,10 @@ static inline int tree_radix(void)
     return job.table->crowded ? 16 : 4;
 }
 
-/* A broadcast needs no room for each member, so among very many ranks a core it goes flat. */
-static inline int tree_bcast_radix(void)
+/* This rank's team. `stride` is a power of the radix. */
+static inline struct team tree_team(const struct comm *comm, int stride, int root)
 {
-    enum { MANY_PER_CORE = 8, FLAT_RADIX = 256 };
-    return job.table->crowded > MANY_PER_CORE ? FLAT_RADIX : tree_radix();
-}
-
-/* This rank's team. `stride` is a power of `radix`. */
-static inline struct team tree_team(const struct comm *comm, int radix, int stride, int root)
-{
-    int width = stride * radix;
+    int width = stride * tree_radix();
     int first = comm->rank & -width;
     int end = first + width < comm->size ? first + width : comm->size;
     return (struct team){.first = first,

@@ -148,14 +148,14 @@ static void for_each_job(void (*check)(bool in_place))
     static struct job_table table;
     job.table = &table;
     operation = mix;
-    for (size_t i = 0; i < 6 * COUNT_OF(sizes); i++) {
-        ranks = sizes[i / 6];
-        table.crowded = (uint32_t[]){0, 2, 100}[i % 3];
+    for (size_t i = 0; i < 4 * COUNT_OF(sizes); i++) {
+        ranks = sizes[i / 4];
+        table.crowded = i % 2;
         count = 2 * (size_t)ranks + 1;
-        check(i % 2);
+        check(i / 2 % 2);
         count = ranks <= 3 ? 2 * LONG_COUNT : LONG_COUNT / 8;
         if (ranks <= 7)
-            check(i % 2);
+            check(i / 2 % 2);
     }
 }
 
