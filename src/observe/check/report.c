@@ -46,7 +46,7 @@ static const struct {
 struct contender {
     const struct mark *mark;
     const struct site *site;
-    char does[200];
+    char does[256];
 };
 
 static const char *deed(struct traits traits)
