@@ -209,11 +209,10 @@ void plan_reduce_scatter(struct schedule *schedule, struct buffer mine, const st
     if (comm->size > 2 && !worth_dividing(comm, mine)) {
         reduce_scatter_by_tree(schedule, mine, blocks, result);
     } else if (result.base == mine.base && blocks[comm->rank].base != mine.base) {
-        /* In place, the result goes over blocks that are still being sent. */
-        reduce_scatter_directly(schedule, blocks, blocks[comm->rank]);
-        struct buffer moved = schedule_scratch(schedule, SCRATCH_OPERANDS, result);
-        schedule_copy(schedule, moved, blocks[comm->rank]);
-        schedule_copy(schedule, result, moved);
+        /* In place, the result goes over blocks that are still being sent, and the rest stays. */
+        struct buffer folded = schedule_scratch(schedule, SCRATCH_PARTIAL, result);
+        reduce_scatter_directly(schedule, blocks, folded);
+        schedule_copy(schedule, result, folded);
     } else {
         reduce_scatter_directly(schedule, blocks, result);
     }

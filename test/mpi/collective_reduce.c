@@ -294,7 +294,22 @@ static void allreduce_in_pieces(void)
     }
 }
 
+/* Other libraries leave the input that lies past the result, and programs count on it. */
+static void scattering_in_place_keeps_the_rest(void)
+{
+    for (int each = 1; each <= 4096; each *= 64) {
+        int *data = calloc((size_t)size * (size_t)each, sizeof *data);
+        for (int i = 0; i < size * each; i++)
+            data[i] = 1;
+        MPI_Reduce_scatter_block(MPI_IN_PLACE, data, each, MPI_INT, MPI_SUM, WORLD);
+        for (int i = 0; i < size * each; i++)
+            EXPECT_EQ(data[i], i < each ? size : 1);
+        free(data);
+    }
+}
+
 static const struct test_case cases[] = {
+    CASE(scattering_in_place_keeps_the_rest),
     CASE(reduce),
     CASE(allreduce),
     CASE(scan),
