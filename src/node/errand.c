@@ -56,8 +56,7 @@ void *errand_begin(int rank)
     return compare_swap(&desk->state, FREE, HELD) == FREE ? desk->order : NULL;
 }
 
-/* A sleeper is woken for the next errand, if not for this one. A wake-up that is lost is no harm.
- */
+/* A sleeper wakes for the next errand, if not for this one. A lost wake-up does no harm. */
 void errand_post(int rank)
 {
     store_release(&desk_of(rank)->state, POSTED);

@@ -55,7 +55,11 @@ bool pages_advise(struct pages pages, int advice)
 
 bool pages_usable(struct pages pages, bool writes)
 {
-    return pages_advise(pages, writes ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
+    /* An emulator may accept any advice, even for the null page. */
+    static bool answers;
+    if (!answers)
+        answers = !pages_advise((struct pages){0, segment_page_size()}, MADV_POPULATE_READ);
+    return answers && pages_advise(pages, writes ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
 }
 
 void pages_protect(struct pages pages, int protection)

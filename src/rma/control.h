@@ -1,5 +1,4 @@
-/* A window's control block, in shared memory and zero at first. Each protocol's file explains it.
- */
+/* A window's control block, shared and zero at first. Each protocol's file explains its words. */
 #ifndef ORIEL_RMA_CONTROL_H
 #define ORIEL_RMA_CONTROL_H
 

@@ -113,8 +113,7 @@ void window_destroy(struct window *window);
 
 void window_learn_target(struct window *window, int rank);
 
-/* A rank learns only of the targets that it uses, so that making a window costs it no more in a
- * large job. */
+/* A rank learns only of the targets that it uses, which keeps windows cheap in a large job. */
 static inline struct target *window_target(struct window *window, int rank)
 {
     if (UNLIKELY(!window->targets[rank].guard))
