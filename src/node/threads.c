@@ -128,8 +128,7 @@ bool threads_first_stack_holds(uintptr_t address, size_t size)
 {
     static uintptr_t top, room;
     if (!top) {
-        /* The kernel leaves these bytes above the first frame, and maps nothing within the limit.
-         */
+        /* The kernel puts these bytes above the first frame, and maps nothing in the limit. */
         struct rlimit limit = {0};
         getrlimit(RLIMIT_STACK, &limit);
         top = getauxval(AT_RANDOM);
